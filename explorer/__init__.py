@@ -1,0 +1,1 @@
+"""Everything a person sees: pages, plots, the report and the command line."""

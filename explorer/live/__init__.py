@@ -1,0 +1,1 @@
+"""Bokeh views that are built once and played in the browser."""

@@ -1,0 +1,1 @@
+"""HoloViews plots of results, to show, compose and restyle."""

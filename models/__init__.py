@@ -1,0 +1,1 @@
+"""The models, their fitting and their data. Numbers only: nothing here draws."""

@@ -1,0 +1,1 @@
+"""Optimum, uncertainty, pooling, comparison and recovery, for any model."""
