@@ -1,0 +1,43 @@
+// Small helpers shared by every component. Strings always become text nodes, so a user's text stays text.
+
+function h(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value != null && value !== false) element.setAttribute(name, value);
+  }
+  element.append(...children.filter((child) => child != null));
+  return element;
+}
+
+function icon(path) {
+  const namespace = "http://www.w3.org/2000/svg";
+  const svg = document.createElementNS(namespace, "svg");
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.setAttribute("aria-hidden", "true");
+  svg.appendChild(document.createElementNS(namespace, "path")).setAttribute("d", path);
+  return svg;
+}
+
+// Changing the text node in place spares the browser a style pass on every frame.
+function setText(element, text) {
+  if (element.firstChild === null) element.append(text);
+  else if (element.firstChild.data !== text) element.firstChild.data = text;
+}
+
+function fillTrack(range) {
+  range.style.setProperty("--filled", `${(100 * range.value) / Math.max(range.max, 1)}%`);
+}
+
+function download(blob, name) {
+  const link = h("a", { href: URL.createObjectURL(blob), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+}
+
+function decodeBase64(text) {
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}
