@@ -1,1 +1,27 @@
-"""Everything a person sees: pages, plots, the report and the command line."""
+"""Everything a person sees: pages, plots, the report and the command line.
+
+Names load on first use, so that commands which only compute never import Panel.
+"""
+
+from importlib import import_module
+from typing import Any
+
+from sociometer.explorer.pages import PAGES
+
+_EXPORTS = {
+    **{entry.class_name: f"pages.{key}" for key, entry in PAGES.items()},
+    "Page": "pages.base",
+    "Workspace": "workspace",
+}
+
+__all__ = sorted(_EXPORTS)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _EXPORTS:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_EXPORTS[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from sociometer.explorer.shell import shell
+
+shell("participants").servable(title="Sociometer")

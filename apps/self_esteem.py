@@ -1,0 +1,3 @@
+from sociometer.explorer.shell import shell
+
+shell("self_esteem").servable(title="Sociometer")

@@ -1,0 +1,3 @@
+from sociometer.explorer.shell import shell
+
+shell("study").servable(title="Sociometer")

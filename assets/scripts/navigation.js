@@ -1,0 +1,33 @@
+// Real links, so that they can be copied or opened in a new tab. A plain click asks Python to swap the page instead,
+// which keeps the visitor's data.
+function renderNavigation({model}) {
+  const nav = document.createElement("nav")
+  nav.setAttribute("aria-label", "Pages")
+  const keyInAddress = () => location.pathname.split("/").pop() || "home"
+
+  const links = Object.entries(model.titles).map(([key, title]) => {
+    const link = Object.assign(document.createElement("a"), {href: key, textContent: title})
+    link.addEventListener("click", (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return
+      event.preventDefault()
+      model.value = key
+    })
+    nav.append(link)
+    return [key, link]
+  })
+
+  function mark() {
+    for (const [key, link] of links) link.ariaCurrent = key === model.value ? "page" : null
+    document.title = `${model.titles[model.value]} · Sociometer`
+  }
+
+  model.on("value", () => {
+    if (model.value !== keyInAddress()) history.pushState(null, "", model.value)
+    mark()
+  })
+  window.addEventListener("popstate", () => {
+    if (keyInAddress() in model.titles) model.value = keyInAddress()
+  })
+  mark()
+  return nav
+}

@@ -1,0 +1,3 @@
+from sociometer.explorer.cli import main
+
+main()

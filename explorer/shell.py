@@ -1,0 +1,80 @@
+"""The frame around the pages in a browser tab: navigation, theme, and the end of the visit."""
+
+from typing import Any, ClassVar
+
+import panel as pn
+import panel_material_ui as pmui
+import param
+from panel.util import edit_readonly
+
+from sociometer.explorer.controls.script import Script, component, stylesheet
+from sociometer.explorer.extensions import EXTENSIONS
+from sociometer.explorer.logs import keep_data_out_of_logs
+from sociometer.explorer.pages import PAGES
+from sociometer.explorer.pages.base import Stage
+from sociometer.explorer.theme import THEME_CONFIG
+from sociometer.explorer.workspace import Workspace
+
+_COMPACT_HEADER = {
+    "& .MuiToolbar-root": {"minHeight": "48px"},
+    "& .title": {"fontSize": "1.2rem", "fontWeight": 700, "marginRight": "8px"},
+    "& .header": {"backgroundColor": "#2f2570", "backgroundImage": "none", "color": "#fff", "boxShadow": "none"},
+    "& .header .MuiLinearProgress-root": {"display": "none"},
+    "& .main": {"padding": 0, "backgroundColor": "background.default"},
+    "& .main-content": {"padding": "8px"},
+    "& .header .MuiToolbar-root > .MuiBox-root:last-of-type": {"minWidth": 0},
+}
+
+
+class Navigation(Script):
+    """The links to the pages. It keeps the address and the browser's history in step with the page on show."""
+
+    titles = param.Dict()
+    value = param.String()
+
+    _esm = component("renderNavigation", "navigation")
+    _stylesheets: ClassVar[list[Any]] = [stylesheet("navigation")]
+
+
+def shell(key: str, workspace: Workspace | None = None) -> pmui.Page:
+    """Everything for one visitor, opened on the page with this key."""
+    keep_data_out_of_logs()
+    pn.extension(*EXTENSIONS)
+    workspace = Workspace() if workspace is None else workspace
+    workspace.dark = pn.config.theme == "dark"
+    stage = Stage(workspace)
+    with workspace.param.update(query=_query()):
+        stage.open(key)
+
+    frame = pmui.Page(
+        title="Sociometer",
+        site_url="",  # a link here would reload the tab, and lose its data
+        header=[_navigation(workspace)],
+        main=[stage.layout],
+        sx=_COMPACT_HEADER,
+        theme_config=THEME_CONFIG,
+        busy_indicator=None,
+    )
+    with edit_readonly(frame):
+        frame.busy = False  # unlinks it from the process-wide flag, which would tell every visitor of every click
+    frame.param.watch(lambda event: workspace.param.update(dark=event.new), "dark_theme")
+    if pn.state.curdoc is not None and pn.state.curdoc.session_context is not None:
+        pn.state.on_session_destroyed(lambda context: workspace.clear())
+    return frame
+
+
+def _query() -> dict[str, str]:
+    return {name: values[-1].decode("utf-8", "replace") for name, values in pn.state.session_args.items()}
+
+
+def _navigation(workspace: Workspace) -> Navigation:
+    titles = {key: entry.title for key, entry in PAGES.items()}
+    navigation = Navigation(titles=titles, value=workspace.page, margin=0, styles={"min-width": "0"})
+
+    def follow(event: param.parameterized.Event) -> None:
+        if event.new in PAGES and event.new != workspace.page:
+            workspace.open(event.new)
+
+    navigation.param.watch(follow, "value")
+    workspace.param.watch(lambda event: navigation.param.update(value=event.new), "page")
+    return navigation

@@ -1,0 +1,52 @@
+"""The data that one visitor's pages share."""
+
+from collections.abc import Callable
+from typing import Any
+
+import param
+
+
+class Workspace(param.Parameterized):
+    """What one browser tab, or one view in a notebook, has loaded. It lives in memory and nowhere else."""
+
+    trials: Any = param.DataFrame(default=None, doc="One row per trial, with ratings on the user's own scale.")
+    fits: Any = param.DataFrame(default=None, doc="One row per participant and model.")
+    people: Any = param.DataFrame(default=None, doc="One row per participant: groups, symptom scores and the like.")
+    scale: Any = param.Parameter(default=None, doc="The lowest and highest possible rating, or None for the default.")
+    groups: Any = param.Parameter(default=None, doc="The raters' groups, from most to least approving.")
+    network: Any = param.Parameter(default=None, doc="The trait network, as `get_network` takes it.")
+    label: Any = param.String(default="", doc="What the data are, such as 'Simulated'.")
+
+    page: Any = param.String(default="", doc="The key of the page on show.")
+    dark: Any = param.Boolean(default=False, doc="Whether the dark theme is on.")
+    query: Any = param.Dict(default={}, doc="The settings in the visitor's link, as text, while its page is built.")
+
+    def __init__(self, **params: Any) -> None:
+        super().__init__(**params)
+        self.opener: Callable[[str, str | None, Any], None] | None = None
+
+    def open(self, page_key: str, participant: str | None = None, model: Any = None) -> None:
+        """Show another page in place of this one, on a participant and model if they are given."""
+        if self.opener is None:
+            self.page = page_key
+        else:
+            self.opener(page_key, participant, model)
+
+    def load(self, trials: Any = None, fits: Any = None, people: Any = None, **settings: Any) -> None:
+        """Take DataFrames or paths, with any of scale, groups, network and label. A refusal changes nothing."""
+        if any(source is not None for source in (trials, fits, people)):
+            from sociometer.models import read_fits, read_people, read_trials
+
+            if trials is not None:
+                settings["trials"] = read_trials(trials, scale=settings.get("scale", self.scale))
+            if fits is not None:
+                settings["fits"] = read_fits(fits)
+            if people is not None:
+                settings["people"] = read_people(people)
+        self.param.update(**settings)
+
+    def clear(self) -> None:
+        """Let go of the data at once, without waking the views that are about to go too."""
+        with param.discard_events(self):
+            self.param.update(trials=None, fits=None, people=None, network=None)
+        self.opener = None
