@@ -1,0 +1,88 @@
+"""The columns of approval trials, decoded and checked."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from sociometer.models.data import limits
+from sociometer.models.data.cells import Texts, as_code, as_text
+from sociometer.models.data.coding import CodedColumn, Codes, Coding
+from sociometer.models.data.pile import Pile
+from sociometer.models.data.questions import Ambiguous
+from sociometer.models.errors import InputError
+
+_USUAL_SCALES = ((1, 5), (0, 6), (1, 7), (1, 9), (0, 10), (1, 10), (0, 100), (1, 100), (-3, 3), (-1, 1), (-50, 50))
+
+
+def outcomes(pile: Pile, approval: Codes, disapproval: Codes) -> tuple[dict[str, np.ndarray], dict[str, Coding]]:
+    """Feedback and any predictions as 1, 0 or NaN, and how each was coded."""
+    values: dict[str, np.ndarray] = {}
+    codings: dict[str, Coding] = {}
+    for role in filter(pile.has, ("feedback", "prediction")):
+        codes = Texts.join([file.codes(role) for file in pile.files])
+        column = CodedColumn(role, codes, pile.origin, partial(pile.where, role=role))
+        codings[role] = column.coding(approval, disapproval, codings.get("feedback"))
+        values[role] = codings[role].decode(codes)
+    return values, codings
+
+
+def ratings(pile: Pile, scale: Sequence[float] | None) -> np.ndarray:
+    """On the user's own scale, which is never guessed: 1 to 7 and 0 to 10 look alike."""
+    low, high = _ends(scale)
+    values = pile.numbers("rating")
+    outside = (values < low) | (values > high)
+    if outside.any():
+        row, least, most = int(outside.argmax()), np.nanmin(values), np.nanmax(values)
+        raise Ambiguous(
+            f"{pile.where(row, 'rating')}: {as_text(values[row])} is outside the scale {low:g} to {high:g} "
+            f"(the ratings run from {least:g} to {most:g}).",
+            "What were the ends of the rating scale?",
+            "Give the scale's ends with --scale LOW HIGH, or empty the cell if it marks a missed rating.",
+            {f"{a} to {b}": {"scale": (a, b)} for a, b in _USUAL_SCALES if a <= least and most <= b},
+            open_option="scale",
+        )
+    return values
+
+
+def groups(pile: Pile, names: Texts, values: dict[str, np.ndarray]) -> Texts | None:
+    """Each row's group, which is empty where there was no rater. None if no row has one."""
+    spellings = {"": ""}
+    labels = pile.texts(lambda file: file.texts("group")).compact()
+    labels = labels.map(lambda text: spellings.setdefault(as_code(text), _without_decimals(text))).compact()
+    rated = labels.spread(bool)
+    if not rated.any():
+        return None
+    _check_count(pile, labels)
+    events = np.any([~np.isnan(values[role]) for role in ("feedback", "prediction") if role in values], axis=0)
+    grouped = np.bincount(names.codes, rated)[names.codes] > 0
+    if (lost := events & grouped & ~rated).any():
+        raise InputError(
+            f"{pile.where(int(lost.argmax()), 'group')}: the trial has feedback or a prediction, but no group. "
+            "Fill in the rater's group."
+        )
+    return labels
+
+
+def _check_count(pile: Pile, labels: Texts) -> None:
+    named = [code for code, label in enumerate(labels.values) if label]
+    row = int((labels.codes == named[: limits.GROUPS + 1][-1]).argmax())
+    advice = "It should name the rater's group, not the rater"
+    limits.check(len(named), limits.GROUPS, f"{pile.where(row, 'group')}: the column", "groups", advice)
+
+
+def _without_decimals(label: str) -> str:
+    """pandas writes group 1 as 1.0 as soon as one row has no group."""
+    code = as_code(label)
+    return code if code.isdigit() and not label.isdigit() else label
+
+
+def _ends(scale: Any) -> tuple[float, float]:
+    try:
+        low, high = (0.0, 1.0) if scale is None else map(float, scale)
+    except (TypeError, ValueError):
+        low = high = np.nan
+    if not -np.inf < low < high < np.inf:
+        raise InputError("A scale is two numbers with the lower first, such as --scale 1 7.")
+    return low, high
