@@ -1,0 +1,141 @@
+"""Tables on a page, and their CSV and Excel downloads.
+
+Tabulator is not used: it runs a header as HTML, and its script would slow the first paint of every page.
+"""
+
+import asyncio
+import re
+from base64 import b64encode
+from collections.abc import Callable
+from functools import partial
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+import panel as pn
+import param
+
+from sociometer.explorer.controls.script import Script, component, stylesheet
+from sociometer.models.data import table_bytes
+from sociometer.models.errors import InputError
+
+KINDS = ("csv", "xlsx")
+MOST_COLUMNS = 80  # on the page; a download has them all
+
+
+def cell_text(value: Any) -> str:
+    """A cell for the eye. Downloads keep every digit."""
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return ""
+    if isinstance(value, float | np.floating):
+        return f"{value:.1f}".removesuffix(".0") if 100 <= abs(value) < 1e15 else f"{value + 0:.4g}"
+    return str(value)[:1000]
+
+
+def grid(table: pd.DataFrame) -> dict[str, list[Any]]:
+    """A few rows as the text that assets/scripts/table.js draws."""
+    table = table.iloc[:, :MOST_COLUMNS]
+    return {
+        "header": [cell_text(name) for name in table.columns],
+        "numeric": [dtype.kind in "iuf" for dtype in table.dtypes],
+        "rows": [[cell_text(value) for value in row] for row in table.itertuples(index=False)],
+    }
+
+
+class TableSender(Script):
+    """A component from which tables are downloaded. A file is made only when it is asked for."""
+
+    __abstract = True
+
+    def send_table(self, table: pd.DataFrame, name: str, kind: Any) -> None:
+        if kind in KINDS:
+            pn.state.execute(partial(self._send_table, table, name, kind))
+
+    async def _send_table(self, table: pd.DataFrame, name: str, kind: str) -> None:
+        try:
+            data = await asyncio.to_thread(table_bytes, table, kind)
+        except InputError as error:
+            self._send_msg({"refusal": str(error)})
+            return
+        stem = re.sub(r"\W+", "-", name.lower()).strip("-")[:80] or "table"
+        self._send_msg({"file": f"{stem}.{kind}", "data": b64encode(data).decode()})
+
+
+class TableDownloads(TableSender):
+    """A name with its CSV and Excel buttons."""
+
+    title: Any = param.String(doc="Plain text. It also names the file.")
+
+    _esm = component("renderDownloads", "table")
+    _stylesheets: ClassVar[list[Any]] = [stylesheet("table")]
+
+    def __init__(self, make: Callable[[], pd.DataFrame | None], **params: Any) -> None:
+        super().__init__(**params)
+        self._make = make
+
+    def _handle_msg(self, message: Any) -> None:
+        table = self._make()
+        if table is None:
+            self._send_msg({"refusal": "There is nothing to download yet."})
+        else:
+            self.send_table(table, self.title, message.get("download"))
+
+
+class TableView(TableSender):
+    """A table that sorts by a click on a header. The browser holds only the page on show."""
+
+    title: Any = param.String(doc="Plain text. It also names the file.")
+    shown: Any = param.Dict(default={}, doc="The page on show, as text.")
+
+    _esm = component("renderTable", "table")
+    _stylesheets: ClassVar[list[Any]] = [stylesheet("table")]
+
+    def __init__(self, value: pd.DataFrame | None = None, page_size: int = 10, **params: Any) -> None:
+        super().__init__(**params)
+        self._page_size = page_size
+        self.value = value
+
+    @property
+    def value(self) -> pd.DataFrame | None:
+        return self._value
+
+    @value.setter
+    def value(self, table: pd.DataFrame | None) -> None:
+        if table is not None and any(table.index.names):
+            table = table.reset_index(allow_duplicates=True)
+        self._value = table
+        self._order = np.arange(0 if table is None else len(table))
+        self._sort: tuple[int, bool] = (-1, False)
+        self._turn_to(0)
+
+    def _handle_msg(self, message: Any) -> None:
+        if self._value is None:
+            return
+        if "download" in message:
+            self.send_table(self._value, self.title, message["download"])
+        elif "first" in message:
+            self._turn_to(int(message["first"]))
+        elif message.get("sort") in range(self._value.shape[1]):
+            self._sort = position, ascending = message["sort"], self._sort != (message["sort"], True)
+            column = self._value.iloc[:, position].reset_index(drop=True)
+            column = column.map(cell_text) if column.dtype == object else column
+            self._order = column.sort_values(ascending=ascending, kind="stable").index.to_numpy()
+            self._turn_to(0)
+
+    def _turn_to(self, first: int) -> None:
+        total, size = len(self._order), self._page_size
+        first = max(0, min(first, total - 1)) // size * size
+        rows = pd.DataFrame() if self._value is None else self._value.iloc[self._order[first : first + size]]
+        self.shown = grid(rows) | {"first": first, "size": size, "total": total, "sort": list(self._sort)}
+
+
+def table_view(table: pd.DataFrame | None, name: str, *, page_size: int = 10, **layout: Any) -> TableView:
+    """A titled table with CSV and Excel downloads. Assign to its `value` to show another."""
+    return TableView(table, page_size, title=name, **{"sizing_mode": "stretch_width", "margin": 4} | layout)
+
+
+def table_downloads(
+    table: pd.DataFrame | Callable[[], pd.DataFrame | None], name: str, **layout: Any
+) -> TableDownloads:
+    """Only the downloads, of a table or of whatever a function returns at the click."""
+    return TableDownloads(table if callable(table) else lambda: table, title=name, **{"margin": 4} | layout)
