@@ -1,0 +1,142 @@
+"""The trait view's Bokeh figures. Whatever moves is on the overlay layer, so a frame never redraws edges or axes."""
+
+from typing import Any
+
+import numpy as np
+from bokeh.model import Model
+from bokeh.models import (
+    AdaptiveTicker,
+    ColumnDataSource,
+    FixedTicker,
+    LinearAxis,
+    Plot,
+    PrintfTickFormatter,
+    Range1d,
+    WheelZoomTool,
+)
+
+from sociometer.explorer import theme
+from sociometer.explorer.live.stage import source
+from sociometer.explorer.plots import network_parts
+from sociometer.models.traits.layout import layout
+from sociometer.models.traits.network import Network
+from sociometer.models.traits.task import MIDPOINT, SCALE
+
+Parts = tuple[Plot, dict[str, Model]]
+FAMILIARITY = theme.colour(1)
+UNCERTAINTY = theme.colour(3)
+_MOVING: dict[str, Any] = {"level": "overlay"}
+
+
+def _range(start: float = 0, end: float = 1) -> Range1d:
+    return Range1d(start, end, syncable=False)
+
+
+def fixed_sources(network: Network) -> dict[str, ColumnDataSource]:
+    """What all drawings of one network share. `facts` is one row of things that the script looks up."""
+    low, high = layout(network).bounds()
+    facts = {
+        "adjacency": np.packbits(network.adjacency),
+        "bounds": np.concatenate([low, high]),
+        "palette": network_parts.PALETTE,
+        "scale": list(SCALE),
+        "colours": {
+            "rise": theme.APPROVAL,
+            "fall": theme.DISAPPROVAL,
+            "chosen": network_parts.DEPENDENCIES,
+            "out": network_parts.DEPENDANTS,
+            "data": theme.DATA,
+        },
+    }
+    return {
+        "traits": ColumnDataSource(network_parts.nodes(network)),
+        "edges": ColumnDataSource(network_parts.edges(network)),
+        "discs": ColumnDataSource(network_parts.discs(network)),
+        "facts": ColumnDataSource({name: [value] for name, value in facts.items()}),
+    }
+
+
+def network_figure(network: Network, fixed: dict[str, ColumnDataSource]) -> Parts:
+    """The network. Its script sets the ranges, to keep the discs round in a card of any shape."""
+    plot = theme.figure(x_range=_range(), y_range=_range(), min_border=0, lod_threshold=None)
+    plot.axis.visible = plot.grid.visible = False
+    zoom = WheelZoomTool(modifiers="ctrl")
+    plot.add_tools(zoom)
+    plot.toolbar.active_scroll = zoom
+    moving = {
+        "lines": source("x0", "y0", "x1", "y1", "colour", "alpha", "width"),
+        "heads": source("x", "y", "angle", "size", "colour", "alpha"),
+        "halos": source("x", "y", "radius", "colour", "fill", "line"),
+        "nodes": source("x", "y", "radius", "colour"),
+        "names": source("x", "y", "text"),
+        "callouts": source("x", "y", "text", "colour"),
+    }
+    shape = {"x": "x", "y": "y", "radius": "radius"}
+    plot.circle(**shape, color="colour", fill_alpha=0.06, line_alpha=0.8, line_width=1.5, source=fixed["discs"])
+    plot.segment(color=theme.MUTED, alpha=network_parts.edge_alpha(network), line_width=0.7, source=fixed["edges"])
+    badge = network_parts.LABEL_STYLE | {"text_font_style": "bold", "border_line_color": "colour", "padding": (5, 2)}
+    plot.text("x", "name_y", "name", source=fixed["discs"], **badge, border_line_width=1.5)
+    plot.segment(color="colour", alpha="alpha", line_width="width", source=moving["lines"], **_MOVING)
+    plot.circle(
+        **shape, color="colour", fill_alpha="fill", line_alpha="line", line_width=2.5, source=moving["halos"], **_MOVING
+    )
+    outline = theme.DATA if len(network.traits) <= 500 else None  # outlines would swamp small circles
+    plot.circle(**shape, fill_color="colour", line_color=outline, line_width=0.7, source=moving["nodes"], **_MOVING)
+    arrowhead = {"marker": "triangle", "size": "size", "angle": "angle", "fill_alpha": "alpha", "line_color": None}
+    plot.scatter("x", "y", fill_color="colour", source=moving["heads"], **arrowhead, **_MOVING)
+    plot.text("x", "y", "text", source=moving["names"], **network_parts.LABEL_STYLE, **_MOVING)
+    callout = badge | {"text_font_size": "13px", "background_fill_alpha": 0.96, "border_line_width": 2}
+    plot.text("x", "y", "text", source=moving["callouts"], **callout, **_MOVING)
+    paths = ColumnDataSource({"source": [], "before": [], "steps": [], "reach": []})
+    plot.tags = [paths]  # a model reaches the browser only if something refers to it
+    return plot, {"plot": plot, "paths": paths, **moving}
+
+
+def _chart(y_label: str, y_range: Range1d) -> Any:
+    # The ticks name the axis, since three charts in a column have no height to spare for three labels.
+    plot = theme.figure(None, y_label, x_range=_range(), y_range=y_range, min_border_right=46, min_border_left=54)
+    plot.xaxis.ticker = AdaptiveTicker(min_interval=1, desired_num_ticks=4, num_minor_ticks=0)
+    plot.xaxis.formatter = PrintfTickFormatter(format="Trial %d")
+    return plot
+
+
+def _scale_chart(y_label: str) -> Any:
+    plot = _chart(y_label, _range(SCALE[0] - 0.4, SCALE[1] + 0.4))
+    plot.yaxis.ticker = plot.ygrid.ticker = FixedTicker(ticks=[SCALE[0], MIDPOINT, SCALE[1]])
+    return plot
+
+
+def _curves(plot: Any, **options: Any) -> ColumnDataSource:
+    curves = source("xs", "ys", "colour", "width", "dash")
+    style = {"color": "colour", "line_width": "width", "line_dash": "dash", "line_join": "bevel"}
+    plot.multi_line("xs", "ys", source=curves, **style, **_MOVING, **options)
+    return curves
+
+
+def trait_figure() -> Parts:
+    """One trait's expectations, over the feedback that made them."""
+    plot = _scale_chart("Expectation")
+    dots = source("x", "y", "size", "colour", "alpha", "marker")
+    style = {"size": "size", "marker": "marker", "fill_color": "colour", "fill_alpha": "alpha", "line_color": None}
+    plot.scatter("x", "y", source=dots, **style, **_MOVING)
+    return plot, {"plot": plot, "dots": dots, "curves": _curves(plot)}
+
+
+def evidence_figure() -> Parts:
+    """One trait's familiarity and uncertainty, each on its own axis."""
+    plot = _chart("Familiarity", _range())
+    plot.extra_y_ranges = {"bits": _range(0, 3)}  # seven equally likely values have 2.81 bits
+    bits = LinearAxis(y_range_name="bits", axis_label="Bits", ticker=FixedTicker(ticks=[0, 1, 2, 3]))
+    plot.yaxis.ticker.desired_num_ticks = 3
+    plot.add_layout(bits, "right")
+    theme.style(plot)
+    return plot, {"plot": plot, "curves": _curves(plot), "right": _curves(plot, y_range_name="bits")}
+
+
+def communities_figure() -> Parts:
+    """Each community's mean expectation."""
+    plot = _scale_chart("Expectation")
+    return plot, {"plot": plot, "curves": _curves(plot)}
+
+
+CHARTS = {"trait": trait_figure, "evidence": evidence_figure, "communities": communities_figure}

@@ -1,0 +1,176 @@
+"""A trait model playing over its network, for a page, a lesson, a report's page or a notebook."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import panel as pn
+import param
+
+from sociometer.explorer.controls.model_choice import ModelChoice, follow_model
+from sociometer.explorer.controls.player import Player
+from sociometer.explorer.live.saving import run_html
+from sociometer.explorer.live.stage import Stage
+from sociometer.explorer.live.trait_figures import CHARTS
+from sociometer.explorer.live.trait_run import TraitRun
+from sociometer.explorer.live.trait_scene import TraitScene, window_around
+from sociometer.models.errors import InputError
+from sociometer.models.registry import WINNERS, all_models, get_model
+from sociometer.models.traits.model import TraitModel
+from sociometer.models.traits.network import DIRECTIONS, Network, get_network
+from sociometer.models.traits.person import TraitPerson
+from sociometer.models.traits.task import SCALE
+
+PLOTS = ("network", *CHARTS)
+SAVED_BYTES = 1_100_000  # of colours and paths, which with Bokeh itself keeps a saved run under 3 MB
+
+
+def simulated_task(network: Network, seed: int = 0, trials: int | None = None) -> TraitPerson:
+    """Feedback from the published task, as a typical learner would earn it. It stays the same as sliders move."""
+    taken = get_model(WINNERS["traits"])().take_task(network, np.random.default_rng(seed), trials, noise=0.5)
+    # The ratings were that learner's, and would be mistaken for those of the model on show.
+    return TraitPerson.of(network, taken.trials["trait"], taken.trials["feedback"], name="Simulated")
+
+
+def with_values_of(model: type[TraitModel], other: TraitModel) -> TraitModel:
+    """A model that takes from another the values of the parameters that they share."""
+    # One rate stands for both, but a φ that the other model fixed is nobody's choice.
+    chosen = {name: value for name, value in other.implied().items() if not isinstance(other.fixed.get(name), float)}
+    return model(**{name: value for name, value in chosen.items() if name in model.parameters()})
+
+
+def direction_models() -> list[type[TraitModel]]:
+    """The plainest model for each direction of propagation."""
+    return [next(model for model in all_models("traits") if model.direction == way) for way in DIRECTIONS]
+
+
+class TraitView(pn.viewable.Viewer):
+    """The plots alone: lay out `view.player` and `ParameterSliders(view.model)` beside them.
+
+    Without a `person`, it plays the simulated task on `network`. `plots` is any of "network", "trait", "evidence" and
+    "communities". Views that are given the same `player` play together.
+    """
+
+    model: Any = ModelChoice("traits", doc="The model on show. The plots follow its parameters.")
+    person: Any = param.ClassSelector(class_=TraitPerson, doc="Whose trials are played, and on which network.")
+    trait: Any = param.String(doc="The trait that the charts follow. By default, the one that most others depend on.")
+    compare: Any = param.Boolean(False, doc="Draw forward, backward and overall propagation, at the model's rates.")
+    title: Any = param.String(doc="Shown before the network's name, as plain text.")
+
+    def __init__(
+        self,
+        model: Any = None,
+        person: TraitPerson | None = None,
+        *,
+        network: Any = None,
+        seed: int = 0,
+        plots: Sequence[str] = PLOTS,
+        player: Player | None = None,
+        height: int | str = 520,
+        commentary: bool = True,
+        **params: Any,
+    ) -> None:
+        if not plots or set(plots) - set(PLOTS):
+            raise InputError(f"Choose the plots from {', '.join(PLOTS)}.")
+        person = person or simulated_task(get_network(network), seed)
+        super().__init__(model=model or WINNERS["traits"], person=person, **params)
+        self.player = player or Player(speed=1)
+        self._plots, self._height, self._commentary = tuple(plots), height, commentary
+        self._layout = pn.Column(sizing_mode="stretch_width", margin=0)
+        self._scene: TraitScene | None = None
+        self._position: int | None = self.player.trial
+        self._run()
+        follow_model(self, self._run, ["model", "person", "compare", "title"])
+
+    def __panel__(self) -> pn.Column:
+        return self._layout
+
+    @property
+    def stage(self) -> Stage:
+        """The stage on show. It is replaced when the network or `compare` changes."""
+        assert self._scene is not None
+        return self._scene.stage
+
+    def trace(self) -> pd.DataFrame:
+        """The trials, with the model's account of each."""
+        return self.person.table().assign(model=self.model.key, **self.model.trace(self.person))
+
+    def choose(self, word: str) -> None:
+        """Turn the charts to a trait, named in any case."""
+        network = self.person.network
+        self.trait = network.traits[network.index([word])[0]]
+
+    def give(self, feedback: float, trait: str | None = None, after: int | None = None) -> None:
+        """Add a trial that gives a trait this feedback, after the trial on show, and step to it."""
+        if feedback not in range(SCALE[0], SCALE[1] + 1):
+            raise InputError(f"Feedback is a whole number from {SCALE[0]} to {SCALE[1]}.")
+        network, trials = self.person.network, self.person.trials
+        after = self.player.trial if after is None else after
+        after = len(trials) if after is None else min(after, len(trials))
+        added = TraitPerson.of(network, network.index([trait or self.trait]), feedback).trials
+        self._position = after + 1
+        self.param.update(
+            person=replace(self.person, trials=np.insert(trials, after, added)), trait=trait or self.trait
+        )
+        self.player.seek(after + 1)
+
+    def html(self, title: str = "Trait network", note: str = "") -> str:
+        """The run as one page that plays offline. A run too large for 3 MB is cut short, and the page says so."""
+        traits, total = len(self.person.network.traits), len(self.person.trials)
+        trials = np.arange(total + 1)
+        size = (traits * (1.4 * trials + 4 * np.minimum(trials, traits)) + 30 * trials) * len(self._runs)
+        kept = int(np.searchsorted(size + 120 * trials + traits**2 / 6, SAVED_BYTES)) - 1
+        if kept < total:
+            note = f"{note} The first {kept:,} of {total:,} trials.".strip()
+        scene = self._new_scene(
+            max(self._height, 560) if isinstance(self._height, int) else "max(560px, 100vh - 230px)"
+        )
+        self._draw(scene, self._runs_on(self.person.head(kept)), slice(0, kept + 1))
+        values = ", ".join(f"{p.symbol} = {getattr(self.model, name):g}" for name, p in self.model.parameters().items())
+        return run_html(scene.stage, title, f"{self.model.title}: {values}. {note}".strip())
+
+    def _runs_on(self, person: TraitPerson) -> list[TraitRun]:
+        models = [with_values_of(model, self.model) for model in direction_models()] if self.compare else [self.model]
+        return [TraitRun(model, person, self.title) for model in models]
+
+    def _keys(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The networks and the charts to draw. Three networks leave no room for the evidence chart."""
+        networks = () if "network" not in self._plots else DIRECTIONS if self.compare else ("network",)
+        return networks, tuple(key for key in CHARTS if key in self._plots and (key != "evidence" or len(networks) < 2))
+
+    def _new_scene(self, height: int | str) -> TraitScene:
+        return TraitScene(self.person.network, *self._keys(), self.player, height, self._hear)
+
+    def _run(self, *_: Any) -> None:
+        network, scene = self.person.network, self._scene
+        self._runs = self._runs_on(self.person)
+        if scene is None or scene.network is not network or (scene.networks, scene.charts) != self._keys():
+            self._scene = self._new_scene(self._height)
+        if not self.trait or (scene is not None and scene.network is not network and self.trait not in network.traits):
+            self.trait = network.traits[network.outdegree.argmax()]  # which draws
+        else:
+            self._show()
+        if self._scene is not scene:
+            self._layout.objects = [self.stage]
+
+    @param.depends("trait", watch=True)
+    def _show(self) -> None:
+        if self._scene is not None and self._runs[0].person is self.person:
+            trials = len(self.person.trials)
+            position = trials if self._position is None else self._position
+            self._draw(self._scene, self._runs, window_around(position, trials, self.person.units))
+
+    def _draw(self, scene: TraitScene, runs: list[TraitRun], window: slice) -> None:
+        main = next((run for run in runs if run.model.direction == self.model.direction), runs[0])
+        trait = int(scene.network.index([self.trait])[0])
+        scene.draw(main, runs if self.compare else [], trait, window, commentary=self._commentary)
+
+    def _hear(self, message: dict[str, int]) -> None:
+        """The browser asks for the colours around a trial, or has had a trait clicked."""
+        if "trial" in message:
+            self._position = int(message["trial"])
+            self._show()
+        elif 0 <= message["trait"] < self.person.units:
+            self.trait = self.person.network.traits[message["trait"]]
