@@ -21,7 +21,7 @@ DIVERGING = ("#b84a06", "#e07b2e", "#f2b583", "#d9d9de", "#93c4e8", "#3f97d3", "
 
 APPROVAL_MARKER = "triangle"
 DISAPPROVAL_MARKER = "inverted_triangle"
-MARKERS = ("circle", "square", "diamond", "hex", "star", "plus", "triangle_pin", "square_pin")
+MARKERS = ("circle", "square", "diamond", "star", "plus", "hex", "triangle_pin", "square_pin")
 DASHES = ((), (7, 3), (2, 2), (7, 3, 2, 3))
 
 FONT = "Roboto, system-ui, sans-serif"

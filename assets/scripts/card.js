@@ -1,6 +1,16 @@
 // The frame around a plot: title, legend, text summary, and PNG and SVG downloads.
 
-const LEGEND_SYMBOLS = { triangle: "▲", inverted_triangle: "▼", circle: "●", square: "■", diamond: "◆", cross: "×" };
+const LEGEND_SYMBOLS = {
+  triangle: "▲",
+  inverted_triangle: "▼",
+  circle: "●",
+  square: "■",
+  diamond: "◆",
+  star: "★",
+  plus: "✚",
+  hex: "⬢",
+  cross: "×",
+};
 
 // Draws a legend entry's mark in a box 18 wide and 12 high, on the page or in an exported picture.
 function drawMark(ctx, x, y, { colour, mark = "line", dash = [] }) {

@@ -50,7 +50,8 @@ class Settings:
         values = {name: getattr(self.page, name) for name in self.names}
         if self.model and not self.private():
             values |= self.model().values()
-        return {name: value for name, value in values.items() if value is not None}
+        # A model is saved by its key.
+        return {name: getattr(value, "key", value) for name, value in values.items() if value not in (None, "")}
 
     def apply(self, values: Mapping[str, Any]) -> str:
         """Take every usable value. Returns a sentence that names the others, or nothing if there are none."""

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import param
 
+from sociometer.explorer.controls.model_choice import follow_model
 from sociometer.explorer.controls.script import Script, component, stylesheet
 from sociometer.models.model import Model
 
@@ -50,6 +51,7 @@ class ParameterSliders(Script):
         self._answering = False
         params = {"sizing_mode": "stretch_width", "margin": 4} | params
         super().__init__(model=model, only=None if only is None else list(only), **params)
+        follow_model(self, self._report, ["model"])
         self._rebuild()
 
     @param.depends("model", "only", "without", watch=True)
@@ -62,8 +64,7 @@ class ParameterSliders(Script):
         self.specs = [spec for spec in specs if spec["name"] not in self.without]
         self._report()
 
-    @param.depends("model.param", watch=True)
-    def _report(self) -> None:
+    def _report(self, *events: param.parameterized.Event) -> None:
         if not self._answering:
             self.state = self.state | {"values": self.model.values()}
 
