@@ -1,0 +1,31 @@
+"""What fitted models compute on each trial."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sociometer.models.errors import InputError
+from sociometer.models.participants import Groups, Scale, pair
+
+
+def trace(
+    trials: Any, fits: Any, *, groups: Groups = None, scale: Scale = None, network: Any = None, **read: Any
+) -> pd.DataFrame:
+    """Each person's trials with the model's account of them, once for each of their fits.
+
+    The scale, group order, network and rating rule are those that the fits record. `self_esteem` is on the scale of
+    the ratings. Where a fit failed, its columns are empty.
+    """
+    table, paired = pair(trials, fits, groups, scale, network, **read)
+    covered = {each.person.name for each in paired}
+    if missing := [name for name in table["participant"].unique() if name not in covered]:
+        more = f" and {len(missing) - 3} more" if len(missing) > 3 else ""
+        raise InputError(f"The fits have no row for {', '.join(missing[:3])}{more}. Check the names, or fit them.")
+    traces = [each.model.trace(each.person, each.ratings) if each.model else {} for each in paired]
+    lengths = [len(each.rows) for each in paired]
+    columns = {"model": np.repeat(np.array([each.key for each in paired], object), lengths)}
+    for name in next(filter(None, traces), ()):
+        parts = [own[name] if own else np.full(length, np.nan) for own, length in zip(traces, lengths, strict=True)]
+        columns[name] = np.concatenate(parts)
+    return table.iloc[np.concatenate([each.rows for each in paired])].reset_index(drop=True).assign(**columns)
