@@ -1,0 +1,1 @@
+"""What the two live pages, Self-esteem and Trait network, have in common."""

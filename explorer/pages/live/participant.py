@@ -1,0 +1,56 @@
+"""One of the workspace's participants, as the page needs them: their trials, their fits, or both."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sociometer.explorer.workspace import Workspace
+from sociometer.models.errors import InputError
+from sociometer.models.registry import all_models
+
+
+def _tables(workspace: Workspace, family: str) -> tuple[Any, Any]:
+    """The trials and the fits, where they are of this family's task."""
+    trials, fits = workspace.trials, workspace.fits
+    if fits is not None:
+        fits = fits[fits["model"].isin([model.key for model in all_models(family)])]
+    return None if trials is None or ("trait" in trials) != (family == "traits") else trials, fits
+
+
+def names(workspace: Workspace, family: str) -> list[str]:
+    tables = [table for table in _tables(workspace, family) if table is not None]
+    return list(dict.fromkeys(name for table in tables for name in table["participant"].unique()))
+
+
+@dataclass(frozen=True)
+class Participant:
+    """`person` is None without trials. `fits` holds each fitted model, and the person in the order of its groups."""
+
+    name: str
+    person: Any
+    fits: dict[str, tuple[Any, Any]]
+
+    @classmethod
+    def of(cls, workspace: Workspace, family: str, name: str) -> "Participant":
+        from sociometer.models import fitted, get_model, people
+
+        if name not in names(workspace, family):
+            raise InputError(f"The data for this page have no participant {name}. Load them on the Participants page.")
+        own = (None if table is None else table[table["participant"] == name] for table in _tables(workspace, family))
+        trials, fits = (table if table is not None and len(table) else None for table in own)
+        if trials is None:
+            models = [get_model(row["model"]).from_row(row) for row in fits.to_dict("records")]  # type: ignore[union-attr]
+            return cls(name, None, {model.key: (model, None) for model in models})
+        options = {"groups": workspace.groups, "scale": workspace.scale, "network": workspace.network}
+        pairs = [] if fits is None else fitted(trials, fits, **options)
+        person = pairs[0][1] if pairs else people(trials, **options)[0]
+        return cls(name, person, {model.key: (model, person) for model, person in pairs})
+
+    def model(self, key: str) -> Any:
+        """A copy of their fit for the sliders to move, or the model's key if they have none."""
+        if key not in self.fits:
+            return key
+        model = self.fits[key][0]
+        return type(model)(**model.values())
+
+    def trials(self, key: str) -> Any:
+        return self.fits[key][1] if key in self.fits else self.person

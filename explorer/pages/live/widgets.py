@@ -1,0 +1,132 @@
+"""The widgets that both live pages have, and the sheet they lie on. Each writes to the page, and `follow` reads back."""
+
+import tomllib
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Any
+
+import panel as pn
+import panel_material_ui as pmui
+
+from sociometer.assets import ASSETS
+from sociometer.explorer.controls.script import stylesheet
+from sociometer.explorer.controls.share import Share
+from sociometer.explorer.controls.sliders import ParameterSliders
+from sociometer.models.data import table_bytes
+from sociometer.models.errors import InputError
+from sociometer.models.registry import all_models, get_model
+
+NOBODY = "A simulated person"
+
+
+@cache
+def presets(page_key: str) -> dict[str, dict[str, Any]]:
+    """Each has a label, a description, a model's key and its values."""
+    return tomllib.loads((ASSETS / "presets" / f"{page_key}.toml").read_text(encoding="utf-8"))
+
+
+def select(label: str) -> pmui.Select:
+    return pmui.Select(label=label, size="small", sizing_mode="stretch_width", margin=(8, 4, 2, 4))
+
+
+def button(label: str, action: Callable[[], Any], **params: Any) -> pmui.Button:
+    sx = {"padding": "3px 6px", "minWidth": 0, "lineHeight": 1.2, "minHeight": "30px", "height": "100%"}
+    style = {"variant": "outlined", "size": "small", "margin": 2, "sizing_mode": "stretch_width", "sx": sx}
+    return pmui.Button(label=label, on_click=lambda _: action(), **style | params)
+
+
+def note() -> pn.pane.Str:
+    """Plain text, since it may hold a participant's name."""
+    return pn.pane.Str(margin=(2, 6), sizing_mode="stretch_width", stylesheets=[stylesheet("note")])
+
+
+def column(*objects: Any, **params: Any) -> pn.Column:
+    return pn.Column(*objects, sizing_mode="stretch_width", margin=0, **params)
+
+
+def row(*objects: Any, **params: Any) -> pn.Row:
+    return pn.Row(*objects, sizing_mode="stretch_width", margin=(2, 2), **params)
+
+
+class LiveWidgets:
+    """A subclass makes its own widgets, extends `follow`, and then calls `sheet` for the layout."""
+
+    def __init__(self, page: Any) -> None:
+        self.page, self.view, self._following = page, page.view, False
+        self.participant, self.model = select("Participant"), select("Model")
+        self.caption, self.description = note(), note()
+        self.sliders = ParameterSliders(page.model)
+        self.on(self.participant, lambda name: page.show(name[0]) if name else page.leave())
+        self.on(self.model, self.choose_model)
+
+    def sheet(self, controls: Sequence[Any], beside_player: Any, plots: Any, notice: str) -> pn.Column:
+        """The whole page, with `controls` under the sliders."""
+        page = self.page
+        self.refresh()
+        page.param.watch(self.refresh, list(page.param), precedence=1)
+        page.workspace.param.watch(self.refresh, ["trials", "fits", "label"], precedence=1)
+        downloads = {
+            "Save this run as a web page": (f"{page.key.replace('_', '-')}.html", page.html),
+            "Trace as CSV": ("trace.csv", lambda: table_bytes(page.trace(), "csv")),
+            "Trace as Excel": ("trace.xlsx", lambda: table_bytes(page.trace(), "xlsx")),
+        }
+        patterns = [
+            button(preset["label"], partial(self.use, preset), description=preset["description"])
+            for preset in presets(page.key).values()
+        ]
+        sidebar = column(
+            column(self.participant, self.caption, self.model, row(*patterns), css_classes=["who"]),
+            column(self.sliders, css_classes=["parameters"]),
+            *controls,
+            css_classes=["controls"],
+            stylesheets=[stylesheet("self_esteem")],
+        )
+        page.player.styles = {"min-width": "340px"}
+        share = Share(page.settings, downloads, notice=notice, align="center")
+        bar = pn.Row(page.player, beside_player, share, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"})
+        plots = column(bar, plots, css_classes=["plots"])
+        return column(sidebar, plots, css_classes=["sheet"], stylesheets=[stylesheet("self_esteem")])
+
+    def on(self, widget: Any, action: Callable[[Any], Any], name: str = "value") -> None:
+        """Act on the user's changes to a widget, and not on those that `follow` makes."""
+
+        def act(event: Any) -> None:
+            if self._following:
+                return
+            try:
+                action(event.new)
+            except InputError as error:
+                self.refresh()
+                self.description.param.update(object=str(error), visible=True)
+
+        widget.param.watch(act, name)
+
+    def refresh(self, *events: Any) -> None:
+        self._following = True
+        try:
+            self.follow()
+        finally:
+            self._following = False
+
+    def follow(self) -> None:
+        """Bring the widgets into line with the page."""
+        page, who = self.page, self.page.who
+        # A name is wrapped, so that nobody can be mistaken for the simulated person.
+        people = {NOBODY: ()} | {name + " " * (name == NOBODY): (name,) for name in page.participants()}
+        self.participant.param.update(options=people, value=(who.name,) if who else (), visible=len(people) > 1)
+        self.caption.param.update(object=page.caption(), visible=who is not None)
+        models = {model.title: model.key for model in (*all_models(page.family), type(page.model))}
+        self.model.param.update(options=models, value=page.model.key)
+        self.sliders.param.update(model=page.model, without=self.idle_parameters())
+
+    def idle_parameters(self) -> list[str]:
+        """Those that would change nothing on show, whose sliders are hidden."""
+        model = self.page.model
+        free = model.free(self.view.person) if self.page.own_trials else model.parameters()
+        return [name for name in model.parameters() if name not in free]
+
+    def choose_model(self, key: str) -> None:
+        self.page.show(model=key)
+
+    def use(self, preset: dict[str, Any]) -> None:
+        self.page.model = get_model(preset["model"])(**preset["values"])
