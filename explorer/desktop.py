@@ -1,20 +1,24 @@
 """The explorer on the user's own machine, where only their own browser may reach it."""
 
 import asyncio
-import contextlib
+import os
+import signal
+import threading
 import webbrowser
 from collections.abc import Callable
 from typing import Any
 
+from jinja2 import Template
 from tornado.httpserver import HTTPServer
 from tornado.httputil import HTTPMessageDelegate, HTTPServerRequest
 from tornado.ioloop import IOLoop
 from tornado.netutil import bind_sockets
 from tornado.routing import Router
-from tornado.web import Application, ErrorHandler
+from tornado.web import Application, ErrorHandler, RequestHandler
 
-from sociometer.explorer.job_queue import QUEUE
+from sociometer.explorer.hosting import NOTICE, SESSION_CHECK_MS, SESSION_GRACE_MS
 from sociometer.explorer.pages import PAGES
+from sociometer.explorer.warm_up import warm_up
 from sociometer.models.errors import InputError
 
 ADDRESS = "127.0.0.1"
@@ -24,7 +28,7 @@ class Gate(Router):
     """Turns away other sites. A page elsewhere can point its own name at 127.0.0.1, so the name is checked too."""
 
     def __init__(self, port: int, application: Application) -> None:
-        self.hosts = [f"{name}:{port}" for name in ("localhost", ADDRESS)]
+        self.hosts = [f"{name}:{port}".removesuffix(":80") for name in ("localhost", ADDRESS)]
         self.application = application
         self._refusal = Application([(r".*", ErrorHandler, {"status_code": 403})])
 
@@ -34,30 +38,42 @@ class Gate(Router):
         return (self.application if own else self._refusal).find_handler(request, **kwargs)
 
 
+class Waiting(RequestHandler):
+    """Stands in for every page until the explorer is ready, and reloads itself."""
+
+    def get(self) -> None:
+        if "text/html" not in self.request.headers.get("Accept", ""):
+            self.set_status(503)  # tells a script to try again
+        self.set_header("Cache-Control", "no-store")
+        self.write(Template(NOTICE.read_text(encoding="utf-8")).render(waiting=True, **self.settings["progress"]))
+
+
 def launch(port: int, browser: bool, announce: Callable[[str], None], data: dict[str, Any] | None = None) -> None:
     """Serve until Ctrl-C. Port 0 takes a free one. Each tab starts with `data` in its workspace."""
-    with contextlib.suppress(KeyboardInterrupt):
-        asyncio.run(_serve(port, browser, announce, data or {}))
-    QUEUE.stop(timeout=2)
+    # A thread may be inside the compiler, which cannot be interrupted, and nothing is ever waiting to be saved.
+    signal.signal(signal.SIGINT, lambda *_: os._exit(0))
+    asyncio.run(_serve(port, browser, announce, data or {}))
 
 
 async def _serve(port: int, browser: bool, announce: Callable[[str], None], data: dict[str, Any]) -> None:
     try:
         sockets = bind_sockets(port, ADDRESS)
     except OSError as error:
-        raise InputError(
-            f"Port {port} cannot be used ({error.strerror}): leave out --port to take a free one."
-        ) from None
+        raise InputError(f"Port {port} cannot be used ({error.strerror}). Leave out --port for a free one.") from None
     port = sockets[0].getsockname()[1]
-    gate = Gate(port, Application())
+    progress: dict[str, int] = {}
+    gate = Gate(port, Application([(r".*", Waiting)], progress=progress, log_function=lambda handler: None))
     server = HTTPServer(gate)
     server.add_sockets(sockets)
-    gate.application = _explorer(server, gate.hosts, data)
+
     address = f"http://{ADDRESS}:{port}/{'participants' if data else ''}"
     announce(address)
     if browser:
-        webbrowser.open(address)
-    await asyncio.Event().wait()
+        threading.Thread(target=webbrowser.open, args=(address,)).start()  # some browsers do not return until closed
+    await asyncio.to_thread(warm_up, lambda done, total: progress.update(done=done, total=total), thorough=False)
+    gate.application = _explorer(server, gate.hosts, data)
+    while True:
+        await asyncio.sleep(0.25)  # on Windows, Ctrl-C is noticed only when the loop wakes
 
 
 def _explorer(server: HTTPServer, hosts: list[str], data: dict[str, Any]) -> Application:
@@ -74,6 +90,8 @@ def _explorer(server: HTTPServer, hosts: list[str], data: dict[str, Any]) -> App
         build_applications({"/": pages["/home"], **pages}, title="Sociometer"),
         extra_websocket_origins=hosts,
         extra_patterns=get_static_routes({}),
+        unused_session_lifetime_milliseconds=SESSION_GRACE_MS,
+        check_unused_sessions_milliseconds=SESSION_CHECK_MS,
     )
     BaseServer(IOLoop.current(), application, server).start()
     return application

@@ -3,7 +3,7 @@
 import panel as pn
 
 # A page that is opened later cannot add to these.
-EXTENSIONS = ("tabulator", "filedropper")
+EXTENSIONS: tuple[str, ...] = ()
 
 _in_notebook = False
 

@@ -5,6 +5,9 @@ from typing import Any
 
 import param
 
+SETTINGS = ("scale", "groups", "network", "label")
+READING = ("columns", "approval", "disapproval", "sheet", "same_name", "encoding")
+
 
 class Workspace(param.Parameterized):
     """What one browser tab, or one view in a notebook, has loaded. It lives in memory and nowhere else."""
@@ -33,20 +36,30 @@ class Workspace(param.Parameterized):
             self.opener(page_key, participant, model)
 
     def load(self, trials: Any = None, fits: Any = None, people: Any = None, **settings: Any) -> None:
-        """Take DataFrames or paths, with any of scale, groups, network and label. A refusal changes nothing."""
-        if any(source is not None for source in (trials, fits, people)):
-            from sociometer.models import read_fits, read_people, read_trials
-
-            if trials is not None:
-                settings["trials"] = read_trials(trials, scale=settings.get("scale", self.scale))
-            if fits is not None:
-                settings["fits"] = read_fits(fits)
-            if people is not None:
-                settings["people"] = read_people(people)
-        self.param.update(**settings)
+        """Take whatever `read_data` does. A refusal changes nothing."""
+        self.param.update(**read_data(trials, fits, people, **settings))
 
     def clear(self) -> None:
         """Let go of the data at once, without waking the views that are about to go too."""
         with param.discard_events(self):
             self.param.update(trials=None, fits=None, people=None, network=None)
         self.opener = None
+
+
+def read_data(trials: Any = None, fits: Any = None, people: Any = None, **options: Any) -> dict[str, Any]:
+    """A workspace's values, from DataFrames or paths. Options are its `SETTINGS`, and those for `READING` trials."""
+    from sociometer.models import data, get_network
+    from sociometer.models.participants import recorded_scale
+
+    values = {name: options.pop(name) for name in SETTINGS if options.get(name) is not None}
+    read = {name: value for name, value in options.items() if name not in SETTINGS}
+    if "network" in values:
+        values["network"] = get_network(values["network"])
+    if fits is not None:
+        values["fits"] = data.read_fits(fits)
+        values["scale"] = recorded_scale(values["fits"], values.get("scale"))
+    if trials is not None:
+        values["trials"] = data.read_trials(trials, scale=values.get("scale"), network=values.get("network"), **read)
+    if people is not None:
+        values["people"] = data.read_people(people)
+    return values

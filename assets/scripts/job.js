@@ -1,11 +1,9 @@
 function renderJob({model}) {
-  const make = (tag, properties) => Object.assign(document.createElement(tag), properties)
-  const status = make("span", {role: "status"})
-  const error = make("span", {role: "alert", className: "error"})
-  const bar = make("progress", {ariaLabel: "Progress"})
-  const cancel = make("button", {textContent: "Cancel", onclick: () => model.send_msg("cancel")})
-  const row = make("div", {className: "job"})
-  row.append(status, error, bar, cancel)
+  const status = h("span", {role: "status"})
+  const error = h("span", {role: "alert", class: "error"})
+  const bar = h("progress", {"aria-label": "Progress"})
+  const cancel = h("button", {onclick: () => model.send_msg("cancel")}, "Cancel")
+  const row = h("div", {class: "job"}, status, error, bar, cancel)
 
   function draw() {
     status.textContent = model.message

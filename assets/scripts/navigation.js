@@ -1,12 +1,15 @@
 // Real links, so that they can be copied or opened in a new tab. A plain click asks Python to swap the page instead,
 // which keeps the visitor's data.
 function renderNavigation({model}) {
-  const nav = document.createElement("nav")
-  nav.setAttribute("aria-label", "Pages")
+  // Bokeh lets a link name a session, and whoever made such a link could see what is loaded there.
+  if ([...new URLSearchParams(location.search).keys()].some((name) => name.startsWith("bokeh-"))) {
+    location.replace(location.pathname)
+  }
+  const nav = h("nav", {"aria-label": "Pages"})
   const keyInAddress = () => location.pathname.split("/").pop() || "home"
 
   const links = Object.entries(model.titles).map(([key, title]) => {
-    const link = Object.assign(document.createElement("a"), {href: key, textContent: title})
+    const link = h("a", {href: key}, title)
     link.addEventListener("click", (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return
       event.preventDefault()

@@ -8,17 +8,15 @@ import panel_material_ui as pmui
 
 from sociometer.explorer.extensions import load_in_notebook
 from sociometer.explorer.pages import page_class
-from sociometer.explorer.workspace import Workspace
+from sociometer.explorer.workspace import READING, SETTINGS, Workspace
 from sociometer.models.errors import InputError
-
-DATA_SETTINGS = ("scale", "groups", "network", "label")
 
 
 class Page(pn.viewable.Viewer):
     """A page of the explorer, which also displays alone in a notebook.
 
     `trials`, `fits` and `people` are DataFrames or paths. The settings are `scale`, `groups`, `network` and `label`
-    for the data, `participant` and `model` to open on, and the page's own parameters.
+    and the options of `read_trials` for the data, `participant` and `model` to open on, and the page's own parameters.
     """
 
     key: ClassVar[str]
@@ -34,7 +32,8 @@ class Page(pn.viewable.Viewer):
         **settings: Any,
     ) -> None:
         self.workspace = Workspace() if workspace is None else workspace
-        self.workspace.load(trials, fits, people, **{k: settings.pop(k) for k in DATA_SETTINGS if k in settings})
+        about_data = {name: settings.pop(name) for name in (*SETTINGS, *READING) if name in settings}
+        self.workspace.load(trials, fits, people, **about_data)
         self._opening = {k: settings.pop(k) for k in ("participant", "model") if k in settings and k not in self.param}
         self._stage: Stage | None = None
         super().__init__(**settings)
