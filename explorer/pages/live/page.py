@@ -7,8 +7,9 @@ import param
 
 from sociometer.explorer.controls.player import Player
 from sociometer.explorer.controls.settings import Settings
-from sociometer.explorer.pages.base import DATA_SETTINGS, Page
+from sociometer.explorer.pages.base import Page
 from sociometer.explorer.pages.live.participant import Participant, names
+from sociometer.explorer.workspace import READING, SETTINGS
 from sociometer.models.data import limits
 from sociometer.models.model import Model
 from sociometer.models.registry import WINNERS, get_model
@@ -32,7 +33,7 @@ class LivePage(Page):
     own_trials: Any = param.Boolean(False, doc="Whether the participant's trials replace the simulated feedback.")
 
     def __init__(self, trials: Any = None, fits: Any = None, people: Any = None, **settings: Any) -> None:
-        ours = {*type(self).param, *DATA_SETTINGS, "workspace", "participant"}
+        ours = {*type(self).param, *SETTINGS, *READING, "workspace", "participant"}
         values = {name: settings.pop(name) for name in list(settings) if name not in ours}
         participant, model = settings.pop("participant", None), settings.pop("model", None)
         super().__init__(trials, fits, people, model=model or WINNERS[self.family], **settings)
