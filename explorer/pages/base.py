@@ -11,6 +11,8 @@ from sociometer.explorer.pages import page_class
 from sociometer.explorer.workspace import READING, SETTINGS, Workspace
 from sociometer.models.errors import InputError
 
+DATA_SETTINGS = (*SETTINGS, *READING)
+
 
 class Page(pn.viewable.Viewer):
     """A page of the explorer, which also displays alone in a notebook.
@@ -32,7 +34,7 @@ class Page(pn.viewable.Viewer):
         **settings: Any,
     ) -> None:
         self.workspace = Workspace() if workspace is None else workspace
-        about_data = {name: settings.pop(name) for name in (*SETTINGS, *READING) if name in settings}
+        about_data = {name: settings.pop(name) for name in DATA_SETTINGS if name in settings}
         self.workspace.load(trials, fits, people, **about_data)
         self._opening = {k: settings.pop(k) for k in ("participant", "model") if k in settings and k not in self.param}
         self._stage: Stage | None = None

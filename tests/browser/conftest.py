@@ -5,12 +5,8 @@ import re
 import shutil
 import subprocess
 import sys
-import threading
 import time
 from contextlib import ExitStack, contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import urlopen
 
@@ -20,9 +16,12 @@ from playwright.sync_api import Error, expect, sync_playwright
 
 PATIENCE = 90  # seconds; generous, because the first use of each model compiles it
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+EXPLORER = (sys.executable, "-m", "sociometer.explorer.cli", "--no-browser")
 OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
 ]
@@ -30,7 +29,8 @@ OFFLINE = [
 expect.set_options(timeout=PATIENCE * 500)
 
 
-@pytest.fixture(scope="session")
+# Not for the session: Playwright holds an event loop open, under which tests without a browser would behave otherwise.
+@pytest.fixture(scope="module")
 def browser():
     """The browser named by SOCIOMETER_BROWSER, or else one on PATH, or else Playwright's own."""
     path = os.environ.get("SOCIOMETER_BROWSER") or next(filter(None, map(shutil.which, BROWSERS)), None)
@@ -49,67 +49,67 @@ class Server(str):
     """A server's address, with no closing slash. It also has `.process` and `.log`."""
 
 
-@contextmanager
-def mirror(folder):
-    """Stands in for the download host."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as host:
-        threading.Thread(target=host.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{host.server_port}"
-        host.shutdown()
-
-
-def wait_until_ready(process, log):
+def wait_until_ready(process, log, ready):
     deadline = time.monotonic() + 3 * PATIENCE
     while process.poll() is None and time.monotonic() < deadline:
-        if found := re.search(r"http://(127\.0\.0\.1|localhost):\d+", log.read_text(encoding="utf-8")):
+        if found := re.search(r"http://(?:127\.0\.0\.1|localhost):(\d+)", log.read_text("utf-8", "replace")):
+            address = f"http://127.0.0.1:{found[1]}"
             try:
-                urlopen(f"{found[0]}/static/js/bokeh.min.js", timeout=PATIENCE).close()
-                return found[0]
+                if ready:
+                    urlopen(address + ready, timeout=PATIENCE).close()
+                return address
             except OSError:
                 pass
-        time.sleep(0.2)
-    raise AssertionError(f"The server did not start:\n{log.read_text(encoding='utf-8')}")
+        time.sleep(0.1)
+    raise AssertionError(f"The server did not start:\n{log.read_text('utf-8', 'replace')}")
 
 
-@contextmanager
-def serving(folder, *arguments, downloads=None, env=None, command=None):
-    settings = {"SOCIOMETER_DATA": str(folder / "data"), "SOCIOMETER_DEBUG": "1", **(env or {})}
-    command = command or [sys.executable, "-m", "sociometer.explorer.cli", "--no-browser"]
-    log = folder / "server.log"
-    with mirror(downloads or folder / "nothing") as host, log.open("wb") as output:
-        environment = {**os.environ, "SOCIOMETER_MIRROR": host, **settings}
-        process = subprocess.Popen([*command, *map(str, arguments)], env=environment, stdout=output, stderr=output)
+@pytest.fixture(scope="session")
+def serving(tmp_path_factory, serve_folder):
+    @contextmanager
+    def serve(*arguments, downloads=None, env=None, command=EXPLORER, cwd=None, ready="/static/js/bokeh.min.js"):
+        folder = tmp_path_factory.mktemp("server")
+        environment = os.environ | {
+            "SOCIOMETER_DATA": str(folder / "data"),
+            "SOCIOMETER_MIRROR": serve_folder(downloads or folder / "nothing"),
+            "SOCIOMETER_DEBUG": "1",
+        }
+        log = folder / "server.log"
+        with log.open("wb") as output:
+            words = [str(word) for word in (*command, *arguments)]
+            process = subprocess.Popen(words, env=environment | (env or {}), cwd=cwd, stdout=output, stderr=output)
         try:
-            server = Server(wait_until_ready(process, log))
+            server = Server(wait_until_ready(process, log, ready))
             server.process, server.log = process, log
             yield server
         finally:
             process.kill()
             process.wait()
 
+    return serve
+
 
 @pytest.fixture(scope="session")
-def shared_server(browser, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("server")) as server:
+def shared_server(serving):
+    with serving() as server:
         yield server
 
 
 @pytest.fixture
-def server(shared_server):
+def server(browser, request):
     """The desktop explorer, shared by all tests, with nothing to download. A traceback in its log fails the test."""
-    start = shared_server.log.stat().st_size
-    yield shared_server
-    written = shared_server.log.read_bytes()[start:].decode("utf-8", "replace")
+    shared = request.getfixturevalue("shared_server")  # asked for late, so that it is not started without a browser
+    start = shared.log.stat().st_size
+    yield shared
+    written = shared.log.read_bytes()[start:].decode("utf-8", "replace")
     assert "Traceback" not in written, written
 
 
 @pytest.fixture
-def start_server(tmp_path_factory):
+def start_server(serving):
     """Starts a server of the test's own: `start_server(*arguments, downloads=published, env={...})`."""
     with ExitStack() as stack:
-        yield lambda *arguments, **options: stack.enter_context(
-            serving(Path(tmp_path_factory.mktemp("server")), *arguments, **options)
-        )
+        yield lambda *arguments, **options: stack.enter_context(serving(*arguments, **options))
 
 
 @pytest.fixture
