@@ -49,7 +49,7 @@ class NetworkDrawing {
     if (!(width > 0 && height > 0)) return;
     if (view !== this.view) this.listen((this.view = view));
     const [left, bottom, right, top] = this.facts.bounds;
-    const unit = Math.min((width - 12) / (right - left + MARGIN), (height - 20) / (top - bottom + MARGIN), 70);
+    const unit = Math.min((width - 12) / (right - left + MARGIN), (height - 26) / (top - bottom + MARGIN), 70);
     const span = (middle, pixels) => ({ start: middle - pixels / unit / 2, end: middle + pixels / unit / 2 });
     this.parts.plot.y_range.setv(span((bottom + top) / 2, height));
     this.parts.plot.x_range.setv(span((left + right) / 2, width));
@@ -238,12 +238,12 @@ class NetworkDrawing {
     if (key === this.labelled || !this.view) return;
     this.labelled = key;
     const { width, height } = this.view.frame.bbox;
-    const room = Math.min(Math.floor((width * height) / (near.length ? 11000 : 20000)), MAX_LABELS);
+    const room = Math.min((width * height - 70000) / (near.length ? 9000 : 16000), MAX_LABELS); // by square pixels
     const names = rowsFor(this.parts.names);
     const boxes = [...taken];
-    const spacing = near.length || this.size <= room ? 0 : 14 / this.unit;
+    const spacing = near.length || this.unit > 50 ? 0 : 14 / this.unit;
     for (const j of near.length ? near : this.hubs) {
-      if (boxes.length >= (this.unit > 55 ? 3 * MAX_LABELS : room)) break;
+      if (boxes.length >= (this.unit > 50 ? 3 * MAX_LABELS : room)) break;
       if (called.has(j) || !this.inView(j)) continue;
       const box = this.labelBox(j, this.traits.trait[j], false);
       if (boxes.some((other) => overlap(box, other, spacing))) continue;

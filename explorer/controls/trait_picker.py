@@ -25,8 +25,8 @@ class TraitPicker(Script):
     channel = param.String()
 
     _esm = component("renderTraitPicker", "clock", "trait_picker")
-    _stylesheets = [stylesheet("trait_picker")]  # noqa: RUF012
-    _constants = {"points": [[int(point), PALETTE[shades(point)]] for point in _POINTS]}  # noqa: RUF012
+    _stylesheets = [stylesheet("trait_picker")]
+    _constants = {"points": [[int(point), PALETTE[shades(point)]] for point in _POINTS]}
 
     def __init__(self, view: TraitView, **params: Any) -> None:
         self._view = view
@@ -49,6 +49,6 @@ class TraitPicker(Script):
             if "feedback" in data:
                 self._view.give(data["feedback"], after=data["after"])
             else:
-                self._view.choose(data["search"])
+                self._view.trait = data["search"]
         except InputError as error:
             self._send_msg({"problem": str(error)})

@@ -56,10 +56,18 @@ def fixed_sources(network: Network) -> dict[str, ColumnDataSource]:
     }
 
 
-def network_figure(network: Network, fixed: dict[str, ColumnDataSource]) -> Parts:
-    """The network. Its script sets the ranges, to keep the discs round in a card of any shape."""
+def network_figure(network: Network, fixed: dict[str, ColumnDataSource], captioned: bool) -> Parts:
+    """The network, `captioned` with its name where the card has no room for it.
+
+    Its script sets the ranges, to keep the discs round in a card of any shape.
+    """
     plot = theme.figure(x_range=_range(), y_range=_range(), min_border=0, lod_threshold=None)
     plot.axis.visible = plot.grid.visible = False
+    if captioned:
+        plot.title_location = "below"
+        plot.title.update(
+            text=network.label, align="center", text_font_size="11px", text_font_style="normal", standoff=0
+        )
     zoom = WheelZoomTool(modifiers="ctrl")
     plot.add_tools(zoom)
     plot.toolbar.active_scroll = zoom

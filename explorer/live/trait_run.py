@@ -55,7 +55,7 @@ class TraitRun:
         points = np.arange(SCALE[0], SCALE[1] + 1, 3 if compared else 1)
         labels = [f"Expects {points[0]}", *map(str, points[1:])]
         legend = [legend_entry(n, PALETTE[shade], "square") for n, shade in zip(labels, shades(points), strict=True)]
-        title = [self.title, self.model.direction.capitalize() if compared else "", self.network.label]
+        title = [self.model.direction.capitalize(), self.title] if compared else [self.title, self.network.label]
         summary = network_summary(self.network, self.every["expectation"][-1])
         return {"title": " · ".join(filter(None, title)), "summary": summary, "legend": legend}
 

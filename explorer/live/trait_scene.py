@@ -52,7 +52,8 @@ class TraitScene:
         """`networks` are the keys of the networks to draw, and `charts` are keys of `CHARTS`."""
         self.network, self.networks, self.charts = network, tuple(networks), tuple(charts)
         fixed = fixed_sources(network)
-        built = {key: network_figure(network, fixed) for key in networks} | {key: CHARTS[key]() for key in charts}
+        built = {key: network_figure(network, fixed, len(networks) > 1) for key in networks}
+        built |= {key: CHARTS[key]() for key in charts}
         figures = {key: figure for key, (figure, _) in built.items()}
         next(iter(figures.values())).tags += [fixed["traits"], fixed["facts"]]  # so that they reach the browser
         self._models = {f"{key}.{name}": part for key, (_, parts) in built.items() for name, part in parts.items()}

@@ -18,12 +18,14 @@ from sociometer.explorer.live.trait_run import TraitRun
 from sociometer.explorer.live.trait_scene import TraitScene, window_around
 from sociometer.models.errors import InputError
 from sociometer.models.registry import WINNERS, all_models, get_model
+from sociometer.models.traits.layout import layout
 from sociometer.models.traits.model import TraitModel
 from sociometer.models.traits.network import DIRECTIONS, Network, get_network
 from sociometer.models.traits.person import TraitPerson
 from sociometer.models.traits.task import SCALE
 
 PLOTS = ("network", *CHARTS)
+BY_HAND = " + added feedback"
 SAVED_BYTES = 1_100_000  # of colours and paths, which with Bokeh itself keeps a saved run under 3 MB
 
 
@@ -46,6 +48,24 @@ def direction_models() -> list[type[TraitModel]]:
     return [next(model for model in all_models("traits") if model.direction == way) for way in DIRECTIONS]
 
 
+def prepared(network: Network) -> Network:
+    """The network, with its layout and matrices worked out. A job calls this, so that drawing it stalls nobody."""
+    layout(network)
+    simulated_task(network, trials=1)
+    for model in direction_models():
+        model.reach(network)
+    return network
+
+
+class TraitName(param.String):
+    """A trait of the owner's network, which may be written in any case. Empty stands for the most central."""
+
+    def __set__(self, owner: Any, word: str) -> None:
+        if (network := getattr(owner, "network", None)) is not None:
+            word = network.traits[network.index([word])[0] if word else network.outdegree.argmax()]
+        super().__set__(owner, word)
+
+
 class TraitView(pn.viewable.Viewer):
     """The plots alone: lay out `view.player` and `ParameterSliders(view.model)` beside them.
 
@@ -55,7 +75,7 @@ class TraitView(pn.viewable.Viewer):
 
     model: Any = ModelChoice("traits", doc="The model on show. The plots follow its parameters.")
     person: Any = param.ClassSelector(class_=TraitPerson, doc="Whose trials are played, and on which network.")
-    trait: Any = param.String(doc="The trait that the charts follow. By default, the one that most others depend on.")
+    trait: Any = TraitName(doc="The trait that the charts follow. By default, the one that most others depend on.")
     compare: Any = param.Boolean(False, doc="Draw forward, backward and overall propagation, at the model's rates.")
     title: Any = param.String(doc="Shown before the network's name, as plain text.")
 
@@ -75,7 +95,7 @@ class TraitView(pn.viewable.Viewer):
         if not plots or set(plots) - set(PLOTS):
             raise InputError(f"Choose the plots from {', '.join(PLOTS)}.")
         person = person or simulated_task(get_network(network), seed)
-        super().__init__(model=model or WINNERS["traits"], person=person, **params)
+        super().__init__(model=model or WINNERS["traits"], person=person, trait=params.pop("trait", ""), **params)
         self.player = player or Player(speed=1)
         self._plots, self._height, self._commentary = tuple(plots), height, commentary
         self._layout = pn.Column(sizing_mode="stretch_width", margin=0)
@@ -88,6 +108,10 @@ class TraitView(pn.viewable.Viewer):
         return self._layout
 
     @property
+    def network(self) -> Network:
+        return self.person.network
+
+    @property
     def stage(self) -> Stage:
         """The stage on show. It is replaced when the network or `compare` changes."""
         assert self._scene is not None
@@ -97,28 +121,23 @@ class TraitView(pn.viewable.Viewer):
         """The trials, with the model's account of each."""
         return self.person.table().assign(model=self.model.key, **self.model.trace(self.person))
 
-    def choose(self, word: str) -> None:
-        """Turn the charts to a trait, named in any case."""
-        network = self.person.network
-        self.trait = network.traits[network.index([word])[0]]
-
     def give(self, feedback: float, trait: str | None = None, after: int | None = None) -> None:
         """Add a trial that gives a trait this feedback, after the trial on show, and step to it."""
         if feedback not in range(SCALE[0], SCALE[1] + 1):
             raise InputError(f"Feedback is a whole number from {SCALE[0]} to {SCALE[1]}.")
-        network, trials = self.person.network, self.person.trials
+        network, trials = self.network, self.person.trials
         after = self.player.trial if after is None else after
         after = len(trials) if after is None else min(after, len(trials))
         added = TraitPerson.of(network, network.index([trait or self.trait]), feedback).trials
         self._position = after + 1
-        self.param.update(
-            person=replace(self.person, trials=np.insert(trials, after, added)), trait=trait or self.trait
-        )
+        person = replace(self.person, trials=np.insert(trials, after, added))
+        title = self.title and self.title.removesuffix(BY_HAND) + BY_HAND  # it is no longer what the title says
+        self.param.update(person=person, trait=trait or self.trait, title=title)
         self.player.seek(after + 1)
 
     def html(self, title: str = "Trait network", note: str = "") -> str:
         """The run as one page that plays offline. A run too large for 3 MB is cut short, and the page says so."""
-        traits, total = len(self.person.network.traits), len(self.person.trials)
+        traits, total = len(self.network.traits), len(self.person.trials)
         trials = np.arange(total + 1)
         size = (traits * (1.4 * trials + 4 * np.minimum(trials, traits)) + 30 * trials) * len(self._runs)
         kept = int(np.searchsorted(size + 120 * trials + traits**2 / 6, SAVED_BYTES)) - 1
@@ -141,15 +160,15 @@ class TraitView(pn.viewable.Viewer):
         return networks, tuple(key for key in CHARTS if key in self._plots and (key != "evidence" or len(networks) < 2))
 
     def _new_scene(self, height: int | str) -> TraitScene:
-        return TraitScene(self.person.network, *self._keys(), self.player, height, self._hear)
+        return TraitScene(self.network, *self._keys(), self.player, height, self._hear)
 
     def _run(self, *_: Any) -> None:
-        network, scene = self.person.network, self._scene
+        network, scene = self.network, self._scene
         self._runs = self._runs_on(self.person)
         if scene is None or scene.network is not network or (scene.networks, scene.charts) != self._keys():
             self._scene = self._new_scene(self._height)
-        if not self.trait or (scene is not None and scene.network is not network and self.trait not in network.traits):
-            self.trait = network.traits[network.outdegree.argmax()]  # which draws
+        if self.trait not in network.traits:
+            self.trait = ""  # which draws
         else:
             self._show()
         if self._scene is not scene:
@@ -173,4 +192,4 @@ class TraitView(pn.viewable.Viewer):
             self._position = int(message["trial"])
             self._show()
         elif 0 <= message["trait"] < self.person.units:
-            self.trait = self.person.network.traits[message["trait"]]
+            self.trait = self.network.traits[message["trait"]]

@@ -17,8 +17,8 @@ SHADES = 241  # a fortieth of a scale point each, so that a shade fits one byte
 
 # Most expectations lie within a point or two of the middle, so the colours change fastest there.
 _offsets = np.linspace(-1, 1, SHADES)
-_ramp = interp_palette(theme.DIVERGING, 1001)
-PALETTE = [_ramp[round(500 + 500 * np.tanh(1.6 * offset) / np.tanh(1.6))] for offset in _offsets]
+_ramp = interp_palette(["#6e2703", *theme.DIVERGING, "#0a2f5e"], 1001)
+PALETTE = [_ramp[round(500 + 500 * np.tanh(1.3 * offset) / np.tanh(1.3))] for offset in _offsets]
 
 # Dark on a pale plate, which reads over edges and traits in either theme.
 LABEL_STYLE = {
@@ -81,7 +81,7 @@ def discs(network: Network) -> Columns:
         "radius": drawn.radii,
         "colour": [theme.colour(index) for index in range(len(names))],
         "name": [name[:24] if len(names) <= MAX_NAMED_COMMUNITIES else "" for name in names],
-        "name_y": y + side * drawn.radii,
+        "name_y": y + side * (drawn.radii + 0.15),
     }
 
 

@@ -105,6 +105,11 @@ class Network:
         return f"<{self.label}: {counts}, {len(self.community_names)} communities>"
 
     @property
+    def built_in(self) -> bool:
+        """Whether this is the published network or the stand-in, which `get_network` finds by name."""
+        return self.name in _LABELS
+
+    @property
     def label(self) -> str:
         """What to call the network wherever it shows."""
         return _LABELS.get(self.name, f"Network {self.name}")
