@@ -12,7 +12,7 @@ import numba
 import numpy as np
 from numba import types
 from numba.core.errors import NumbaError
-from numba.extending import register_jitable
+from numba.extending import models, register_jitable, register_model
 
 from sociometer.models.errors import InputError
 
@@ -29,11 +29,28 @@ class Fields(tuple[str, ...]):
     """An argument that the function sees as named floats, and a kernel as the address of a vector."""
 
 
+class _NamedFloats(types.Record):
+    """numba names compiled code by a counter for each record type. Two layouts that were cached by different
+    processes can then share a name, and one is linked in place of the other. This names it by its fields."""
+
+    @classmethod
+    def of(cls, names: Fields) -> "_NamedFloats":
+        fields = [(name, {"type": types.float64, "offset": 8 * i}) for i, name in enumerate(names)]
+        return cls(fields, 8 * len(names), False)
+
+    @property
+    def mangling_args(self) -> tuple[str, tuple]:
+        return "Fields", tuple(self.fields)
+
+
+register_model(_NamedFloats)(models.RecordModel)
+
+
 class Compiled(types.WrapperAddressProtocol):
     """A C function that a kernel can call."""
 
     def __init__(self, function: Callable, arguments: tuple) -> None:
-        seen = [numba.from_dtype(np.dtype([(n, "f8") for n in a])) if isinstance(a, Fields) else a for a in arguments]
+        seen = [_NamedFloats.of(a) if isinstance(a, Fields) else a for a in arguments]
         passed = [types.uintp if isinstance(a, Fields) else a for a in arguments]
         # A function typed into a notebook has no file to keep a cache beside.
         cache = function.__module__.startswith("sociometer.")

@@ -89,6 +89,8 @@ class Model(param.Parameterized):
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{name}={value:.4g}' for name, value in self.values().items())})"
 
+    __str__ = __repr__
+
     def _repr_html_(self) -> str:
         rows = [(name, p.symbol, p.label, getattr(self, name), p.doc) for name, p in self.parameters().items()]
         return pd.DataFrame(rows, columns=[self.key, "symbol", "name", "value", "meaning"]).to_html(index=False)

@@ -101,16 +101,16 @@ class BeliefModel(ApprovalModel):
 
     @staticmethod
     def step(p: Any, trial: Any, state: np.ndarray, now: Any) -> None:
-        a, b, group = state[0], state[1], trial.group
-        now.expectation = a[group] / (a[group] + b[group])
-        for each in range(len(a)):
-            a[each] = (1 - p.lam) * a[each] + p.lam
-            b[each] = (1 - p.lam) * b[each] + p.lam
-        error = 0.0
-        if not math.isnan(trial.feedback):
-            a[group] += trial.feedback
-            b[group] += 1 - trial.feedback
-            error = trial.feedback - a[group] / (a[group] + b[group])  # against the updated belief (Eq. 18)
+        group, feedback, lam, error = trial.group, trial.feedback, p.lam, 0.0
+        for each in range(state.shape[1]):
+            a, b = state[0, each], state[1, each]
+            if each == group:
+                now.expectation = a / (a + b)
+            a, b = (1 - lam) * a + lam, (1 - lam) * b + lam
+            if each == group and not math.isnan(feedback):
+                a, b = a + feedback, b + 1 - feedback
+                error = feedback - a / (a + b)  # against the updated belief (Eq. 18)
+            state[0, each], state[1, each] = a, b
         now.prediction_error = error
         now.self_alpha = p.zeta * (now.self_alpha - 1) + 1 + p.w * max(error, 0.0)
         now.self_beta = p.zeta * (now.self_beta - 1) + 1 + p.w * max(-error, 0.0)
