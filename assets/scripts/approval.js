@@ -21,6 +21,15 @@ function fill(source, columns) {
   if (Object.keys(data).some((name) => !same(data[name], source.data[name]))) source.data = data;
 }
 
+// Keeps a glyph's colour equal to another model's. Returns a function that stops it.
+function tie(glyph, colour, leader, property) {
+  if (!glyph) return () => {};
+  const match = () => (glyph[colour] = { value: leader[property] });
+  leader.properties[property].change.connect(match);
+  match();
+  return () => leader.properties[property].change.disconnect(match);
+}
+
 // Rows of marks, as columns.
 function marks(rows) {
   const column = (name) => [name, rows.map((row) => row[name])];
@@ -76,14 +85,12 @@ function create(models, stage) {
   const timePlots = ["esteem", "feedback", "prediction"].filter((key) => models[`${key}_plot`]);
   let run, trials, size;
 
-  // The curtain over the trials to come takes the colour of the theme.
-  const unwatch = timePlots.map((key) => {
-    const [plot, curtain] = [models[`${key}_plot`], models[`${key}_curtain`]];
-    const match = () => (curtain.fill_color = { value: plot.background_fill_color });
-    plot.properties.background_fill_color.change.connect(match);
-    match();
-    return () => plot.properties.background_fill_color.change.disconnect(match);
-  });
+  // The curtain over the trials to come, and text inside a plot, take their colours from the theme.
+  const unwatch = [
+    ...timePlots.map((key) => tie(models[`${key}_curtain`], "fill_color", models[`${key}_plot`], "background_fill_color")),
+    tie(models.row_names, "text_color", models.beliefs_plot?.below[0], "axis_label_text_color"),
+    tie(models.phase_names, "text_color", models.feedback_plot?.below[0], "major_label_text_color"),
+  ];
 
   function setRatingAxis(plot, margin) {
     const [low, high] = run.scale;

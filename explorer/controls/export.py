@@ -26,7 +26,7 @@ class PlotCard(Script):
     legend = param.List(item_type=dict)
 
     _esm = component("renderCard", "card")
-    _stylesheets = [stylesheet("card")]  # noqa: RUF012
+    _stylesheets = [stylesheet("card")]
 
     def show(self, plot: Any, summary: str, title: str | None = None) -> None:
         """Replace the plot and its summary."""

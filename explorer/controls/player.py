@@ -22,7 +22,7 @@ class Player(Script):
     cue = param.Integer(0, doc="Counts seeks, so that one reaches the browser even when `trial` is unchanged.")
 
     _esm = component("renderPlayer", "clock", "player")
-    _stylesheets = [stylesheet("player")]  # noqa: RUF012
+    _stylesheets = [stylesheet("player")]
 
     def __init__(self, **params: Any) -> None:
         super().__init__(channel=uuid.uuid4().hex, **{"sizing_mode": "stretch_width", "margin": (2, 4)} | params)

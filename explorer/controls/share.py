@@ -26,8 +26,8 @@ class Share(Script):
     notice = param.String(doc="A sentence to show under the menu, such as what `Settings.apply` returned.")
 
     _esm = component("renderShare", "share")
-    _stylesheets = [stylesheet("share")]  # noqa: RUF012
-    _constants = {"max_bytes": MAX_BYTES}  # noqa: RUF012
+    _stylesheets = [stylesheet("share")]
+    _constants = {"max_bytes": MAX_BYTES}
 
     def __init__(
         self, settings: Settings | None, downloads: Mapping[str, Download] | None = None, **params: Any

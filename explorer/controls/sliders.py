@@ -44,8 +44,8 @@ class ParameterSliders(Script):
     state = param.Dict({"values": {}, "serial": 0})
 
     _esm = component("renderSliders", "sliders")
-    _stylesheets = [stylesheet("sliders")]  # noqa: RUF012
-    _rename = {"model": None, "only": None, "without": None}  # noqa: RUF012
+    _stylesheets = [stylesheet("sliders")]
+    _rename = {"model": None, "only": None, "without": None}
 
     def __init__(self, model: Model, only: Sequence[str] | None = None, **params: Any) -> None:
         self._answering = False

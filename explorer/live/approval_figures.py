@@ -86,7 +86,8 @@ class ApprovalFigures:
         return plot
 
     def _name_phases(self, plot: figure) -> None:
-        self._draw(plot, "phases", _text(x="x", y=1.2, x_offset=5, text_baseline="top"))
+        names = self.models["phase_names"] = _text(x="x", y=1.2, x_offset=5, text_baseline="top")
+        self._draw(plot, "phases", names)
 
     def _esteem(self) -> figure:
         plot = self._time_figure("esteem", "Rating")
@@ -127,13 +128,15 @@ class ApprovalFigures:
         return plot
 
     def _beliefs(self) -> figure:
-        plot = self._figure("beliefs", "Chance of approval", None, y_axis_location=None)
-        plot.x_range.update(start=-0.3, end=1.04)  # the rows' names go left of 0
+        plot = self._figure("beliefs", "Chance of approval", None, y_axis_location=None, min_border_left=68)
+        plot.x_range.update(start=-0.04, end=1.04)
         plot.xaxis.update(bounds=(0, 1), ticker=[0, 0.25, 0.5, 0.75, 1])
         plot.ygrid.grid_line_color = None
         baseline = models.Segment(x0=0, x1=1, y0="y", y1="y", line_color=theme.MUTED, line_alpha=0.5)
-        names = _text(x=0, y="y", x_offset=-9, y_offset=-2, text_align="right")
-        self._draw(plot, "rows", baseline, names)
+        self._draw(plot, "rows", baseline)
+        # Not tick labels, which would read a name such as $$x$$ as TeX and fetch MathJax for it.
+        names = self.models["row_names"] = _text(x=0, y="y", x_offset=-9, y_offset=-2, text_align="right")
+        self._draw(plot, "rows", names, level="annotation")
         self._draw(plot, "first_ridges", models.MultiLine(line_color="colour", line_dash=[3, 3], line_alpha=0.8))
         ridge = models.Patches(fill_color="colour", fill_alpha="alpha", line_color="colour", line_width=1.5)
         self._draw(plot, "ridges", ridge, level="overlay")

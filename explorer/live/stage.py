@@ -49,7 +49,7 @@ class Stage(Script):
     packed = param.String("{}")
 
     _esm = component("renderStage", "clock", "card", "stage")
-    _stylesheets = [stylesheet("card", "stage")]  # noqa: RUF012
+    _stylesheets = [stylesheet("card", "stage")]
 
     def __init__(
         self,

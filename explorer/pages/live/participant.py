@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sociometer.explorer.workspace import Workspace
+from sociometer.models.data.origin import origin
 from sociometer.models.errors import InputError
 from sociometer.models.registry import all_models
 
@@ -28,6 +29,8 @@ class Participant:
     name: str
     person: Any
     fits: dict[str, tuple[Any, Any]]
+    #: Simulated, or an open data set's name, where the data are known to be either.
+    origin: str | None = None
 
     @classmethod
     def of(cls, workspace: Workspace, family: str, name: str) -> "Participant":
@@ -39,11 +42,11 @@ class Participant:
         trials, fits = (table if table is not None and len(table) else None for table in own)
         if trials is None:
             models = [get_model(row["model"]).from_row(row) for row in fits.to_dict("records")]  # type: ignore[union-attr]
-            return cls(name, None, {model.key: (model, None) for model in models})
+            return cls(name, None, {model.key: (model, None) for model in models}, origin(fits))
         options = {"groups": workspace.groups, "scale": workspace.scale, "network": workspace.network}
         pairs = [] if fits is None else fitted(trials, fits, **options)
         person = pairs[0][1] if pairs else people(trials, **options)[0]
-        return cls(name, person, {model.key: (model, person) for model, person in pairs})
+        return cls(name, person, {model.key: (model, person) for model, person in pairs}, origin(trials))
 
     def model(self, key: str) -> Any:
         """A copy of their fit for the sliders to move, or the model's key if they have none."""

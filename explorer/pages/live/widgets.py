@@ -1,4 +1,4 @@
-"""The widgets that both live pages have, and the sheet they lie on. Each writes to the page, and `follow` reads back."""
+"""The widgets that both live pages have, and the sheet they lie on. Each writes to the page; `follow` reads back."""
 
 import tomllib
 from collections.abc import Callable, Sequence
@@ -10,6 +10,7 @@ import panel_material_ui as pmui
 
 from sociometer.assets import ASSETS
 from sociometer.explorer.controls.script import stylesheet
+from sociometer.explorer.controls.select import Select
 from sociometer.explorer.controls.share import Share
 from sociometer.explorer.controls.sliders import ParameterSliders
 from sociometer.models.data import table_bytes
@@ -25,12 +26,12 @@ def presets(page_key: str) -> dict[str, dict[str, Any]]:
     return tomllib.loads((ASSETS / "presets" / f"{page_key}.toml").read_text(encoding="utf-8"))
 
 
-def select(label: str) -> pmui.Select:
-    return pmui.Select(label=label, size="small", sizing_mode="stretch_width", margin=(8, 4, 2, 4))
+def select(label: str) -> Select:
+    return Select(label=label, sizing_mode="stretch_width")
 
 
 def button(label: str, action: Callable[[], Any], **params: Any) -> pmui.Button:
-    sx = {"padding": "3px 6px", "minWidth": 0, "lineHeight": 1.2, "minHeight": "30px", "height": "100%"}
+    sx = {"padding": "3px 6px", "minWidth": 0, "lineHeight": 1.2, "minHeight": "30px"}
     style = {"variant": "outlined", "size": "small", "margin": 2, "sizing_mode": "stretch_width", "sx": sx}
     return pmui.Button(label=label, on_click=lambda _: action(), **style | params)
 
@@ -63,7 +64,7 @@ class LiveWidgets:
         """The whole page, with `controls` under the sliders."""
         page = self.page
         self.refresh()
-        page.param.watch(self.refresh, list(page.param), precedence=1)
+        page.param.watch(self.refresh, list(page.param), precedence=2)
         page.workspace.param.watch(self.refresh, ["trials", "fits", "label"], precedence=1)
         downloads = {
             "Save this run as a web page": (f"{page.key.replace('_', '-')}.html", page.html),
@@ -79,13 +80,13 @@ class LiveWidgets:
             column(self.sliders, css_classes=["parameters"]),
             *controls,
             css_classes=["controls"],
-            stylesheets=[stylesheet("self_esteem")],
+            stylesheets=[stylesheet("sheet")],
         )
-        page.player.styles = {"min-width": "340px"}
+        page.player.css_classes = ["timeline"]
         share = Share(page.settings, downloads, notice=notice, align="center")
-        bar = pn.Row(page.player, beside_player, share, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"})
+        bar = row(page.player, beside_player, share, css_classes=["bar"], stylesheets=[stylesheet("sheet")])
         plots = column(bar, plots, css_classes=["plots"])
-        return column(sidebar, plots, css_classes=["sheet"], stylesheets=[stylesheet("self_esteem")])
+        return column(sidebar, plots, css_classes=["sheet"], stylesheets=[stylesheet("sheet")])
 
     def on(self, widget: Any, action: Callable[[Any], Any], name: str = "value") -> None:
         """Act on the user's changes to a widget, and not on those that `follow` makes."""

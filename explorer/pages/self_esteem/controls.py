@@ -13,7 +13,7 @@ class Dealer(Script):
     channel = param.String(doc="The player's.")
 
     _esm = component("renderDealer", "clock", "dealer")
-    _stylesheets = [stylesheet("dealer")]  # noqa: RUF012
+    _stylesheets = [stylesheet("dealer")]
 
 
 class PhaseEditor(Script):
@@ -22,5 +22,5 @@ class PhaseEditor(Script):
     rows = param.List(item_type=list)
 
     _esm = component("renderPhases", "phases")
-    _stylesheets = [stylesheet("phases")]  # noqa: RUF012
-    _constants = {"max_trials": limits.TRIALS}  # noqa: RUF012
+    _stylesheets = [stylesheet("phases")]
+    _constants = {"max_trials": limits.TRIALS}

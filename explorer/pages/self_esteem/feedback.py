@@ -9,7 +9,7 @@ import param
 
 from sociometer.explorer.live.approval_run import phase_marks
 from sociometer.models.approval.person import TRIAL, ApprovalPerson
-from sociometer.models.approval.scenarios import SCENARIOS, Phase, get_scenario
+from sociometer.models.approval.scenarios import SCENARIOS, get_scenario
 from sociometer.models.data import limits
 from sociometer.models.errors import InputError
 
@@ -70,5 +70,12 @@ def description(scenario: str) -> str:
     return SCENARIOS[scenario].description if scenario in SCENARIOS else ""
 
 
-def phases_text(phases: list[Phase] | tuple[Phase, ...]) -> str:
-    return ";".join(f"{phase.length}:{','.join(f'{rate:g}' for rate in phase.rates)}" for phase in phases)
+def to_rows(scenario: str) -> list[list[float]]:
+    """Each phase's length, and then each group's rate in per cent."""
+    phases = get_scenario(scenario).phases
+    groups = max(len(phase.rates) for phase in phases)
+    return [[phase.length, *(100 * np.resize(phase.rates, groups)).round(4).tolist()] for phase in phases]
+
+
+def from_rows(rows: list[list[float]]) -> str:
+    return ";".join(f"{length}:{','.join(f'{rate / 100:g}' for rate in rates)}" for length, *rates in rows)
