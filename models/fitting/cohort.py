@@ -1,7 +1,7 @@
 """Fitting everyone in a table."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -28,6 +28,9 @@ def fit(
     groups: Groups = None,
     scale: Scale = None,
     network: Any = None,
+    pool: bool = False,
+    intervals: bool = False,
+    on_draws: Callable[[pd.DataFrame], Any] | None = None,
     seed: int = 0,
     jobs: int | None = None,
     executor: Any = None,
@@ -39,6 +42,9 @@ def fit(
 
     `model` is a key, several, or "all"; the default is the paper's winner for the task. Someone who cannot be fitted
     gets a row that says why. After `cancel` or Ctrl-C, the table holds the people who were finished.
+
+    `pool` draws each estimate toward the cohort by empirical Bayes, and adds the group's mean and SD. `intervals`
+    adds 90 % posterior intervals, and gives each table of draws to `on_draws`.
     """
     cohort = people(trials, groups, scale, network, **read)
     chosen = choose_models(model, cohort)
@@ -46,7 +52,12 @@ def fit(
     cohort[0].observations(ratings)
     generator(seed)
     job = partial(fit_person, models=chosen, ratings=ratings, seed=seed)
-    finished = map_jobs(job, cohort, jobs=jobs, executor=executor, progress=progress, cancel=cancel)
+    run = partial(map_jobs, jobs=jobs, executor=executor, progress=progress, cancel=cancel)
+    finished = run(job, cohort)
+    if (pool or intervals) and None not in finished:
+        from sociometer.models.fitting.uncertainty import refine  # the sampler is slow to import
+
+        finished = refine(cohort, chosen, finished, ratings, run, pool, intervals, on_draws)
     return fits_table([row for rows in finished if rows for row in rows], chosen)
 
 

@@ -1,0 +1,114 @@
+"""Simulate people whose parameters are known, and fit them as if they were real."""
+
+import threading
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sociometer.models.approval.person import RATING_RULES
+from sociometer.models.approval.scenarios import get_scenario
+from sociometer.models.data import limits, read_fits
+from sociometer.models.errors import InputError
+from sociometer.models.fitting.cohort import fit_person, fits_table
+from sociometer.models.fitting.truths import true_models
+from sociometer.models.fitting.workers import Progress, map_jobs
+from sociometer.models.participants import recorded_network
+from sociometer.models.registry import get_model
+from sociometer.models.seeds import generator
+from sociometer.models.simulation import simulate_person
+from sociometer.models.traits.network import get_network
+
+MOST_PEOPLE = 10_000
+#: Without noise a simulated trait rating is far more regular than a real one, which would flatter a planned study.
+USUAL_NOISE = 1.0
+
+
+def recover(
+    model: Any,
+    fits: Any = None,
+    *,
+    participants: int | None = None,
+    trials: int | None = None,
+    source: str | None = None,
+    scenario: Any = None,
+    network: Any = None,
+    noise: float | None = None,
+    ratings: str = "step",
+    seed: int = 0,
+    jobs: int | None = None,
+    executor: Any = None,
+    progress: Progress = None,
+    cancel: threading.Event | None = None,
+) -> pd.DataFrame:
+    """Simulate `participants` with each model, and fit every model to them all.
+
+    The result is a fits table with `generated_by`, and each true value beside the fitted one, such as `zeta_true`.
+    `parameter_recovery`, `cross_correlations` and `model_recovery` summarise it. The true values come from `source`:
+    the plausible "ranges", the "fits" themselves, or their "quartiles". `noise` is the SD of a trait rating about
+    its expectation, before rounding: 1 unless given, where Elder et al. used 0.
+    """
+    named = [model] if isinstance(model, str) or not isinstance(model, Iterable) else model
+    models = list(dict.fromkeys(map(get_model, named)))
+    table = None if fits is None else read_fits(fits)
+    _check_size(participants, trials, ratings)
+    study = _Study(models, _task(models, table, scenario, network, noise) | {"trials": trials}, ratings, seed)
+    source = source or ("ranges" if table is None else "fits")
+    truths = [true_models(kind, source, table, participants, generator(seed, _stream(kind))) for kind in models]
+    # Person by person, so that a study which is stopped early has about as many from each model.
+    items = [(n + 1, own[n]) for n in range(max(map(len, truths))) for own in truths if n < len(own)]
+    finished = map_jobs(study, items, jobs=jobs, executor=executor, progress=progress, cancel=cancel)
+    recovered = fits_table([row for rows in finished if rows for row in rows], models)
+    pairs = [column for kind in models for name in kind.parameters() for column in (f"{name}_true", name)]
+    return recovered.reindex(columns=list(dict.fromkeys(["participant", "generated_by", "model", *pairs, *recovered])))
+
+
+@dataclass(frozen=True)
+class _Study:
+    """Simulates one person, and fits each model to them."""
+
+    models: Sequence[Any]
+    task: dict[str, Any]
+    ratings: str
+    seed: int
+
+    def __call__(self, item: tuple[int, Any]) -> list[dict[str, Any]]:
+        number, truth = item
+        person = simulate_person(truth, generator(self.seed, _stream(truth), number), **self.task)
+        rows = fit_person(replace(person, name=f"{truth.key}-{number:03}"), self.models, self.ratings, self.seed)
+        known = {f"{name}_true": value for name, value in truth.values().items()}
+        return [row | {"generated_by": truth.key} | known for row in rows]
+
+
+def _stream(model: Any) -> int:
+    """A model's own random numbers, so that its people are the same whatever it is compared with."""
+    return int.from_bytes(model.key.encode())
+
+
+def _check_size(participants: int | None, trials: int | None, ratings: str) -> None:
+    if participants is not None and not 1 <= participants <= MOST_PEOPLE:
+        raise InputError(f"Recovery simulates from 1 to {MOST_PEOPLE:,} people for each model, not {participants:,}.")
+    if trials is not None and not 3 <= trials <= limits.TRIALS:
+        raise InputError(f"A simulated person does from 3 to {limits.TRIALS:,} trials, not {trials:,}.")
+    if ratings not in RATING_RULES:
+        raise InputError(f"The rating rule must be {' or '.join(RATING_RULES)}, not {ratings}.")
+
+
+def _task(models: Sequence[Any], fits: Any, scenario: Any, network: Any, noise: float | None) -> dict[str, Any]:
+    """The settings of the task that these models do."""
+    families = {model.family for model in models}
+    if len(families) != 1:
+        raise InputError("Name one or more models of the same task: either approval models or trait models.")
+    if families == {"approval"}:
+        if network is not None or noise:
+            raise InputError("A network and noise are for trait models.")
+        return {"scenario": get_scenario("published" if scenario is None else scenario)}
+    if scenario is not None:
+        raise InputError("Scenarios are for approval models. Trait models get the published trait task.")
+    if noise is not None and not 0 <= noise < np.inf:
+        raise InputError(f"The noise must be 0 or more, not {noise}.")
+    recorded = network is None and fits is not None and "network" in fits
+    chosen = recorded_network(fits) if recorded else get_network(network)
+    return {"network": chosen, "noise": USUAL_NOISE if noise is None else noise}
