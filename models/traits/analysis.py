@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from typing import Any
 
+from sociometer.models.data.origin import SIMULATED, origin
 from sociometer.models.errors import InputError
 from sociometer.models.extras import require
 from sociometer.models.traits.analysis_change import change_table, self_concept_change
@@ -54,7 +55,8 @@ def analyse(
         "Self-concept change": lambda: self_concept_change(change_table(trace, fitted.final_expectations(values))),
     }
     tables: Tables = {}
-    findings = {"Data": [f"{len(values):,} people, the {fitted.model} model. {fitted.network.label}."]}
+    who = "simulated people" if origin(fitted.trials) == SIMULATED else "people"
+    findings = {"Data": [f"{len(values):,} {who}, the {fitted.model} model. {fitted.network.label}."]}
     if unfitted := len(fitted.names) - len(values):
         findings["Data"].append(f"Left out for having no fit: {unfitted:,} of the people in the trials.")
     for done, (name, step) in enumerate(steps.items(), 1):

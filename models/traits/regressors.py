@@ -141,8 +141,11 @@ def _summary(fitted: FittedCohort, parameters: str, events: pd.DataFrame) -> str
 
 
 def _strongest(correlations: pd.DataFrame) -> list[str]:
-    ranked = correlations.loc[correlations["mean_r"].abs().groupby(correlations["design"], sort=False).idxmax()]
+    """Only pairs with a modulator: how the two constants overlap follows from the timing, whatever the design."""
+    modulators = {regressor.name for design in DESIGNS.values() for regressor in design if regressor.modulator}
+    pairs = correlations[correlations[["first", "second"]].isin(modulators).any(axis="columns")]
+    ranked = pairs.loc[pairs["mean_r"].abs().groupby(pairs["design"], sort=False).idxmax()]
     return [
-        f"{row.design}: the strongest is between {row.first} and {row.second}, mean r = {row.mean_r:.2f}."
+        f"{row.design}: a modulator's strongest is {row.first} with {row.second}, mean r = {row.mean_r:.2f}."
         for row in ranked.itertuples()
     ]
