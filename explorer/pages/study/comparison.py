@@ -1,0 +1,59 @@
+"""Which model accounts best for the cohort."""
+
+from typing import Any
+
+import pandas as pd
+
+from sociometer.explorer.controls.tables import table_view
+from sociometer.explorer.pages.study.section import Section, side_by_side
+from sociometer.explorer.plots import comparison as plots
+from sociometer.explorer.plots.pieces import model_title
+from sociometer.models import compare, held_out
+from sociometer.models.fitting.comparison import CRITERIA
+
+BEST_OF_THE_REST = "The best of the rest"
+
+
+class Comparison(Section):
+    title = "Models"
+
+    def __init__(self, *shared: Any) -> None:
+        super().__init__(*shared)
+        self.by = self.menu("Compare by", {"BIC": "bic", "AIC": "aic", "Predicting the last quarter": "held_out"}, 230)
+        self.reference, self.rival = self.menu("Horizontal axis"), self.menu("Vertical axis")
+
+    def draw(self) -> list[Any]:
+        by = self.by.value
+        scores = self._held_out() if by == "held_out" else self.fits()
+        table = compare(scores, by)
+        tables = [
+            table_view(table, "Model comparison", page_size=16),
+            table_view(scores, "Held-out scores" if by == "held_out" else "Fits"),
+        ]
+        ranked = {model_title(key): key for key in table.loc[table["participants"] > 0, "model"]}
+        self.reference.visible = self.rival.visible = len(ranked) > 1
+        if len(ranked) < 2:
+            self.notice.object = "Only one model is fitted. Choose more beside the Fit button above to compare them."
+            return tables
+        self.reference.options = {"The runner-up": None} | ranked
+        self.rival.options = {BEST_OF_THE_REST: None} | ranked
+        shown = scores, by, self.reference.value, [self.rival.value] if self.rival.value else None
+        cards = side_by_side(
+            self.card(plots.frequency_plot(table), plots.frequency_summary(table), "How common is each model?"),
+            self.card(
+                plots.person_scores_plot(*shown),
+                plots.person_scores_summary(*shown),
+                f"Each person's {CRITERIA[by]}",
+                opens=True,
+            ),
+        )
+        return [cards, *tables]
+
+    def _held_out(self) -> pd.DataFrame:
+        trials, options = self.trials("Held-out prediction"), self.fit_options()
+        models = list(self.fits()["model"].unique())
+        return self.result(
+            "held out",
+            lambda progress, cancel: held_out(trials, models, progress=progress, cancel=cancel, **options),
+            "Fitting the first three quarters",
+        )

@@ -1,0 +1,116 @@
+"""The Study page: data in at the top, and a tab for each question about the cohort."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import panel as pn
+import panel_material_ui as pmui
+
+from sociometer.explorer.controls.select import Select
+from sociometer.explorer.controls.upload import DataLoader
+from sociometer.explorer.jobs import JobPanel
+from sociometer.explorer.pages.base import Page
+from sociometer.explorer.pages.live.widgets import column, note
+from sociometer.explorer.pages.study import example
+from sociometer.explorer.pages.study.comparison import Comparison
+from sociometer.explorer.pages.study.parameters import Associations, Parameters
+from sociometer.explorer.pages.study.recovery import Recovery
+from sociometer.explorer.pages.study.section import Section
+from sociometer.explorer.pages.study.uncertainty import Uncertainty
+
+SECTIONS = {kind.title: kind for kind in (Comparison, Parameters, Associations, Uncertainty, Recovery)}
+TRAIT_ANALYSIS = "Trait analysis"
+_DATA = ["trials", "fits", "people", "scale", "groups", "network"]
+
+
+class Study(Page):
+    """Compare models over a cohort, look at its parameters, and plan the next study."""
+
+    key = "study"
+    title = "Study"
+
+    def build(self) -> pn.Column:
+        space = self.workspace
+        self.loader, self.job, self.about, self.body = DataLoader(space), JobPanel(), note(), column()
+        self.sections: dict[str, Any] = {}
+        self._results: dict[Hashable, Any] = {}
+        self._current: set[str] = set()  # the tabs that show the present data
+        self.tabs = pmui.TabMenu(items=[], margin=0, sizing_mode="stretch_width", variant="scrollable", min_width=320)
+        self.participant = Select(label="Participant", width=150, align="center")
+        self.open_button = pmui.Button(label="Open", size="small", variant="outlined", align="center", margin=4)
+        self.open_button.on_click(lambda _: space.open("participants", self.participant.value))
+        self.tabs.param.watch(self._turn, "active")
+        space.param.watch(self._follow, _DATA)
+        space.param.watch(self._turn, "page")
+
+        if not self._is_empty():
+            self._follow()
+        elif example.is_ready():
+            self._take_example(example.example())
+        else:
+            self._follow()
+            self.job.start(example.example, self._take_example, "Fitting a simulated cohort")
+        bar = pn.Row(self.tabs, self.participant, self.open_button, sizing_mode="stretch_width", margin=(0, 4))
+        return column(self.loader, self.about, bar, self.job, self.body)
+
+    def show(self, participant: str | None = None, model: Any = None) -> None:  # type: ignore[override]
+        """Turn to a participant's uncertainty, or else to a model's parameters."""
+        section = self.open_tab(Parameters.title if participant is None else Uncertainty.title)
+        if model is not None:
+            section.model.value = getattr(model, "key", model)
+        if participant is not None:
+            section.participant.value = participant
+
+    def open_tab(self, title: str) -> Any:
+        """Turn to the tab with this title, and return it."""
+        self.tabs.active = self._titles().index(title)
+        return self._section(title)
+
+    def _is_empty(self) -> bool:
+        return all(getattr(self.workspace, name) is None for name in ("trials", "fits", "people"))
+
+    def _take_example(self, data: dict[str, Any] | None) -> None:
+        if data and self._is_empty():
+            self.workspace.param.update(**data)
+
+    def _titles(self) -> list[str]:
+        trials = self.workspace.trials
+        return [*SECTIONS, *([TRAIT_ANALYSIS] if trials is not None and "trait" in trials else [])]
+
+    def _follow(self, *events: Any) -> None:
+        space, titles = self.workspace, self._titles()
+        self._results.clear()
+        self._current.clear()
+        for section in self.sections.values():
+            if isinstance(section, Section):
+                section.forget()
+        known = space.fits if space.trials is None else space.trials
+        self.participant.options = [] if known is None else list(known["participant"].unique())
+        self.participant.visible = self.open_button.visible = known is not None
+        self.about.param.update(object=example.ABOUT, visible=example.is_example(space.trials))
+        active = self.tabs.active if self.tabs.active in range(len(titles)) else 0
+        self.tabs.param.update(items=[{"label": title} for title in titles], active=active)
+        if not events or space.page in ("", self.key):  # otherwise the page draws when the visitor comes back
+            self._section(titles[active])
+
+    def _turn(self, event: Any) -> None:
+        if self.workspace.page in ("", self.key) and self.tabs.active is not None:
+            self._section(self._titles()[self.tabs.active])
+
+    def _section(self, title: str) -> Any:
+        """Show a tab, which is built when first asked for."""
+        if title not in self.sections:
+            self.sections[title] = self._make(title)
+        section = self.sections[title]
+        if title not in self._current and isinstance(section, Section):
+            self._current.add(title)
+            section.refresh()
+        self.body.objects = [section.__panel__()]
+        return section
+
+    def _make(self, title: str) -> Any:
+        if title in SECTIONS:
+            return SECTIONS[title](self.workspace, self._results)
+        from sociometer.explorer.pages.study_traits import TraitAnalysis
+
+        return TraitAnalysis(self.workspace)

@@ -1,0 +1,176 @@
+"""What the Study page's tabs share: menus, work that is done once, and plots whose dots open a person."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any, ClassVar
+
+import holoviews as hv
+import pandas as pd
+import panel as pn
+import panel_material_ui as pmui
+from bokeh.models import GlyphRenderer, TapTool
+
+from sociometer.explorer.controls.export import PlotCard, plot_card
+from sociometer.explorer.controls.select import Select
+from sociometer.explorer.controls.upload.samples import label_for
+from sociometer.explorer.jobs import JobPanel, Work
+from sociometer.explorer.pages.live.widgets import column, note
+from sociometer.explorer.plots.pieces import model_title, parameter_title
+from sociometer.explorer.workspace import Workspace
+from sociometer.models.errors import InputError
+from sociometer.models.model import REGISTRY
+from sociometer.models.participants import recorded_scale
+
+_SIDE_BY_SIDE = {"display": "grid", "grid-template-columns": "repeat(auto-fit, minmax(min(420px, 100%), 1fr))"}
+
+
+class Pending(Exception):
+    """Ends a drawing whose numbers are not ready. The section draws again when they are."""
+
+
+class Section(pn.viewable.Viewer):
+    """A tab. A subclass makes its menus, and its `draw` returns what to show for their values."""
+
+    title: ClassVar[str]
+
+    def __init__(self, workspace: Workspace, results: dict[Hashable, Any]) -> None:
+        """`results` holds finished work for all the tabs. The page empties it when the data change."""
+        super().__init__()
+        self.workspace, self.results = workspace, results
+        self.job, self.notice, self.body = JobPanel(), note(), column()
+        self.controls = pn.FlexBox(sizing_mode="stretch_width", margin=(2, 0))
+        self.again = pmui.Button(label="Run again", size="small", variant="outlined", visible=False, margin=4)
+        self.again.on_click(self._retry)
+        self.job.param.watch(self._offer_retry, ["running", "error"])
+        self._layout = column(self.controls, self.job, self.again, self.notice, self.body)
+        self._drawing = False
+        self._working_on: Hashable = None
+        self._partial: set[Hashable] = set()
+
+    def __panel__(self) -> pn.Column:
+        return self._layout
+
+    def draw(self) -> list[Any]:
+        """The plots and tables. An `InputError` is shown in their place."""
+        raise NotImplementedError
+
+    def refresh(self, *events: Any) -> None:
+        if self._drawing:  # a menu changed because its options did
+            return
+        self._drawing, self.again.visible, self.notice.object = True, False, ""
+        try:
+            shown = self.draw()
+        except InputError as error:
+            shown, self.notice.object = [], str(error)
+        except Pending:
+            shown = []
+        finally:
+            self._drawing = False
+        self.body.objects, self.notice.visible = shown, bool(self.notice.object)
+
+    def forget(self) -> None:
+        """The data have changed: stop working on the old ones, and stop showing them."""
+        self._working_on, self.body.objects = None, []
+        self._partial.clear()
+        if self.job.running:
+            self.job.start(lambda *_: None)  # drops the earlier work, without saying that the user stopped it
+        self.job.param.update(message="", error="")
+
+    def menu(self, label: str, options: Any = (), width: int = 210) -> Select:
+        select = Select(label=label, options=options or [], width=width)
+        select.param.watch(self.refresh, "value")
+        self.controls.append(select)
+        return select
+
+    def result(self, key: Hashable, work: Work, label: str) -> Any:
+        """What `work` gave for this key. The first time, it is started in the background and drawing has to wait."""
+        if key not in self.results and not (self.job.running and self._working_on == key):
+            self._working_on = key
+            self.job.start(work, partial(self._keep, key), label)
+        if key not in self.results:
+            raise Pending
+        if key in self._partial:
+            self._working_on, self.again.visible = key, True
+            self.notice.object = "This was stopped early, so it covers only the people who were finished."
+        return self.results[key]
+
+    def _keep(self, key: Hashable, result: Any) -> None:
+        nobody_finished = getattr(result[0] if isinstance(result, tuple) else result, "empty", False)
+        if key == self._working_on and not nobody_finished:
+            self.results[key] = result
+            (self._partial.add if self.job.cancelled else self._partial.discard)(key)
+            self.refresh()
+
+    def _offer_retry(self, *events: Any) -> None:
+        failed = bool(self.job.cancelled or self.job.error)
+        self.again.visible = failed and not self.job.running and self._working_on is not None
+
+    def _retry(self, event: Any) -> None:
+        self.results.pop(self._working_on, None)
+        self.refresh()
+
+    def fits(self) -> pd.DataFrame:
+        if self.workspace.fits is None:
+            raise InputError("There are no fits yet. Load trials and press Fit above, or load a table of fits.")
+        return self.workspace.fits
+
+    def trials(self, purpose: str) -> pd.DataFrame:
+        if self.workspace.trials is None:
+            raise InputError(f"{purpose} needs the trials. Add them above, beside the fits.")
+        return self.workspace.trials
+
+    def fit_options(self) -> dict[str, Any]:
+        """The settings under which the fits on the page were made, for fitting further."""
+        fits, space = self.fits(), self.workspace
+        rules = fits["ratings"].dropna() if "ratings" in fits else []
+        settings = {"groups": space.groups, "scale": recorded_scale(fits, space.scale), "network": space.network}
+        return settings | {"ratings": next(iter(rules), "step")}
+
+    def choose_model(self, menu: Select) -> str:
+        """Fill a menu with the fitted models that we know, and give the one chosen."""
+        menu.options = {model_title(key): key for key in self.fits()["model"].unique() if key in REGISTRY}
+        if not menu.options:
+            raise InputError("None of these fits is of a model that Sociometer knows, so they can only be compared.")
+        return menu.value
+
+    def card(self, plot: Any, summary: str, title: str, opens: str | bool = False) -> PlotCard:
+        """With `opens`, a click on a person's dot opens them, under that model if it is a key."""
+        figure = hv.render(plot, backend="bokeh")
+        if opens:
+            _on_click(figure, partial(self.workspace.open, "participants", model=None if opens is True else opens))
+            summary += " Click a dot to open that person."
+        label = self.label()
+        return plot_card(figure, summary, title=f"{title} · {label}" if label else title)
+
+    def label(self) -> str:
+        """What the data have to be called wherever they are shown, if anything."""
+        space = self.workspace
+        return label_for(space.fits if space.trials is None else space.trials, "")
+
+
+def side_by_side(*objects: Any) -> pn.Column:
+    return column(*objects, styles=_SIDE_BY_SIDE)
+
+
+def parameter_options(model: str, names: Any) -> dict[str, str]:
+    """A menu's options, with the main parameters first."""
+    declared = REGISTRY[model].parameters()
+    return {parameter_title(model, name): name for name in sorted(names, key=lambda name: not declared[name].primary)}
+
+
+def _on_click(figure: Any, open_person: Callable[[str], None]) -> None:
+    dots = [each for each in figure.select(GlyphRenderer) if "participant" in each.data_source.data]
+    figure.add_tools(TapTool(renderers=dots))
+    figure.toolbar.active_tap = "auto"
+
+    def clicked(attribute: str, old: Any, new: Any) -> None:
+        chosen = [
+            each.data_source.data["participant"][row] for each in dots for row in each.data_source.selected.indices
+        ]
+        if chosen:
+            for each in dots:  # so that the same dot can be clicked again
+                each.data_source.selected.indices = []
+            open_person(str(chosen[0]))
+
+    for each in dots:
+        each.data_source.selected.on_change("indices", clicked)
