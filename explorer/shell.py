@@ -8,7 +8,6 @@ import param
 from panel.util import edit_readonly
 
 from sociometer.explorer.controls.script import Script, component, stylesheet
-from sociometer.explorer.extensions import EXTENSIONS
 from sociometer.explorer.logs import keep_data_out_of_logs
 from sociometer.explorer.pages import PAGES
 from sociometer.explorer.pages.base import Stage
@@ -39,7 +38,7 @@ class Navigation(Script):
 def shell(key: str, workspace: Workspace | None = None) -> pmui.Page:
     """Everything for one visitor, opened on the page with this key."""
     keep_data_out_of_logs()
-    pn.extension(*EXTENSIONS)
+    pn.extension()  # with none named, so that no page pays for scripts that another app in the process has loaded
     workspace = Workspace() if workspace is None else workspace
     workspace.dark = pn.config.theme == "dark"
     stage = Stage(workspace)

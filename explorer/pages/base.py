@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import panel as pn
 import panel_material_ui as pmui
 
-from sociometer.explorer.extensions import load_in_notebook
+from sociometer.explorer.notebook import load_scripts
 from sociometer.explorer.pages import page_class
 from sociometer.explorer.workspace import READING, SETTINGS, Workspace
 from sociometer.models.errors import InputError
@@ -62,7 +62,7 @@ class Page(pn.viewable.Viewer):
         return self.layout if self._stage is None else self._stage.layout
 
     def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> Any:
-        load_in_notebook()
+        load_scripts()
         return super()._repr_mimebundle_(include, exclude)
 
 
