@@ -20,7 +20,7 @@ def _template() -> Template:
 
 
 @cache
-def _bokeh() -> str:
+def bokeh_script() -> str:
     # Bokeh's core alone: Panel's scripts would double the size, and ask for stylesheets.
     return Resources("inline", components=["bokeh"], minified=True).js_raw[0]
 
@@ -49,7 +49,7 @@ def run_html(stages: Stage | Sequence[Stage], title: str, note: str = "") -> str
         title=title,
         note=note,
         styles=stylesheet("card", "stage", "player", "saved"),
-        bokeh=_bokeh(),
+        bokeh=bokeh_script(),
         scripts=script("dom", "clock", "player", "card", "stage", "saved"),
         saved=json.dumps(saved).replace("<", "\\u003c"),  # so that no name can close the script element
     )
