@@ -28,7 +28,7 @@ class File:
 
 def files(source: Source) -> Iterator[File | pd.DataFrame]:
     """Each table or file of a source in turn, so that only one file's bytes need be held at a time."""
-    items = list(_flatten(source))
+    items = list(flatten(source))
     if not items:
         raise InputError("No file was given. Choose a CSV or Excel file.")
     names = Counter(item.name for item in items if isinstance(item, Path))
@@ -49,10 +49,10 @@ def files(source: Source) -> Iterator[File | pd.DataFrame]:
 
 def paths(source: Source | None) -> list[Path]:
     """The files on disk that a source stands for."""
-    return [] if source is None else [item for item in _flatten(source) if isinstance(item, Path)]
+    return [] if source is None else [item for item in flatten(source) if isinstance(item, Path)]
 
 
-def _flatten(source: Any) -> Iterator[pd.DataFrame | Path | tuple[str, bytes]]:
+def flatten(source: Any) -> Iterator[pd.DataFrame | Path | tuple[str, bytes]]:
     if isinstance(source, pd.DataFrame):
         yield source
     elif isinstance(source, str | os.PathLike):
@@ -64,7 +64,7 @@ def _flatten(source: Any) -> Iterator[pd.DataFrame | Path | tuple[str, bytes]]:
         yield from source.items()
     elif isinstance(source, Iterable) and not isinstance(source, bytes | Mapping) and not hasattr(source, "read"):
         for item in source:
-            yield from _flatten(item)
+            yield from flatten(item)
     else:
         raise InputError(f"Give a DataFrame, a path or (name, bytes) to read, not {type(source).__name__}.")
 

@@ -1,0 +1,190 @@
+"""Files that have been dropped on a page, and what taking them would change. Nothing here touches the page."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from sociometer.explorer.controls.upload.samples import EMPTY, label_for
+from sociometer.models import data, get_network
+from sociometer.models.data.kinds import identify
+from sociometer.models.data.questions import Ambiguous, listed
+from sociometer.models.data.table import Table
+from sociometer.models.data.trials import Reading
+from sociometer.models.errors import InputError
+from sociometer.models.participants import pair, people, recorded_network, recorded_scale
+from sociometer.models.traits.network import PUBLISHED, STAND_IN
+
+Upload = tuple[str, bytes]
+Options = dict[str, Any]
+TRIAL_OPTIONS = ("scale", "columns", "approval", "disapproval", "sheet", "same_name")
+
+
+@dataclass
+class Draft:
+    """One attempt to read the files. An answer or a changed setting makes a new draft."""
+
+    files: list[Upload]
+    held: dict[str, Any]
+    """The workspace as it was."""
+    family: str | None = None
+    """The only task that the page takes."""
+    options: dict[str, Options] = field(default_factory=dict)
+    """The user's choices for each kind of file."""
+
+    raw: Table | None = None
+    """The file in question, as it stands."""
+    trial_headers: list[str] | None = None
+    reading: Reading | None = None
+    cohort: list[Any] = field(default_factory=list)
+    changes: dict[str, Any] = field(default_factory=dict)
+    problem: InputError | None = None
+    step: str = "trials"
+    """The kind of file that is being read, and so the one that a problem is about."""
+
+    def read(self) -> "Draft":
+        try:
+            self._read()
+        except InputError as error:
+            self.problem = error.with_traceback(None)
+            self.changes = {}
+        return self
+
+    def revised(self, kind: str, options: Options) -> "Draft":
+        return Draft(self.files, self.held, self.family, self.options | {kind: options})
+
+    def chosen(self, kind: str) -> Options:
+        return self.options.get(kind, {})
+
+    @property
+    def can_add(self) -> bool:
+        """Whether the new trials could join those on the page. Simulated people never join real ones."""
+        held = self.held["trials"]
+        return held is not None and self.trial_headers is not None and not label_for(held, "")
+
+    def _read(self) -> None:
+        kinds: dict[str, list[Upload]] = {}
+        first: dict[str, Table | None] = {}
+        for file in self.files:
+            kind, table = identify(file)
+            kinds.setdefault(kind, []).append(file)
+            first.setdefault(kind, table)
+        for kind, read in (
+            ("network", self._network),
+            ("fits", self._fits),
+            ("trials", self._trials),
+            ("people", self._people),
+        ):
+            if kind in kinds:
+                self.step, self.raw = kind, first[kind]
+                read(kinds[kind])
+        self._check_together()
+
+    def _after(self, name: str) -> Any:
+        return self.changes.get(name, self.held[name])
+
+    def _network(self, files: list[Upload]) -> None:
+        self.changes["network"] = get_network(files)
+
+    def _fits(self, files: list[Upload]) -> None:
+        options = dict(self.chosen("fits"))
+        if options.pop("alone", False):
+            self.changes = EMPTY | self.changes
+        self.changes["fits"] = data.read_fits(files, **options)
+        if self._after("trials") is None:
+            self.changes["label"] = label_for(self.changes["fits"], self._name(files))
+
+    def _people(self, files: list[Upload]) -> None:
+        self.changes["people"] = data.read_people(files, **self.chosen("people"))
+
+    def _trials(self, files: list[Upload]) -> None:
+        self.trial_headers = None if self.raw is None else list(self.raw.columns)
+        chosen = self.chosen("trials")
+        adding = chosen.get("add", False)
+        if self.held["trials"] is not None and not adding:
+            # Fits and scores belong to the trials that they came with, even if the new people have the same names.
+            self.changes = EMPTY | self.changes
+        options = {name: chosen[name] for name in TRIAL_OPTIONS if name in chosen}
+        if "scale" not in options:
+            fits = self._after("fits")
+            options["scale"] = self.held["scale"] if adding else None if fits is None else recorded_scale(fits)
+        source = [self.held["trials"], *files] if adding else files
+        self.reading = data.understand_trials(source, **options)
+        if self.family not in (None, self.reading.family):
+            raise InputError(f"This page is for the {self.family} task. Open these trials on the Participants page.")
+        network = self._chosen_network() if self.reading.family == "traits" else None
+        if network is not None:
+            self.reading = data.understand_trials(source, network=network, **options)
+        trials = self.reading.trials
+        groups = chosen.get("groups", self.held["groups"] if adding else trials.attrs.get("groups"))
+        self.cohort = people(trials, groups, options["scale"], network)
+        label = label_for(trials, self._name(files, self.held["label"] if adding else ""))
+        self.changes |= {
+            "trials": trials,
+            "scale": options["scale"],
+            "groups": groups,
+            "network": network,
+            "label": label,
+        }
+
+    def _chosen_network(self) -> Any:
+        """The stand-in is used only when it is asked for by name: a simulated cohort may have left it on the page."""
+        name, fits = self.chosen("trials").get("network"), self._after("fits")
+        if name == PUBLISHED:
+            data.fetch("elder-network")
+        own = self.held["network"] is not None and get_network(self.held["network"]).name != STAND_IN
+        network = name or self.changes.get("network") or (self.held["network"] if own else None)
+        if network is None and fits is not None and "network" in fits:
+            return recorded_network(fits)
+        if network is None and not data.is_fetched("elder-network"):
+            raise Ambiguous(
+                "Trait trials need a network. To use your own, drop its files together with the trials.",
+                "Which network should be used?",
+                "",
+                {
+                    "The published network (downloads it)": {"network": PUBLISHED},
+                    "The model-labelled stand-in": {"network": STAND_IN},
+                },
+            )
+        return get_network(network, for_user_data=True)
+
+    def _check_together(self) -> None:
+        trials, fits, scores = (self._after(name) for name in ("trials", "fits", "people"))
+        if "network" in self.changes and trials is not None and "trait" in trials and self.reading is None:
+            data.read_trials(trials, network=self._after("network"))
+        if trials is not None and fits is not None and self.changes.keys() & {"trials", "fits", "network"}:
+            self._check_fits(trials, fits)
+        names = next((table["participant"] for table in (trials, fits) if table is not None), None)
+        if self.changes.get("people") is not None and names is not None and not scores["participant"].isin(names).any():
+            raise InputError(
+                f"None of the people in this table ({listed(scores['participant'], 3)}) is among the participants "
+                f"({listed(names.unique(), 3)}). Their names must be spelled alike."
+            )
+
+    def _check_fits(self, trials: pd.DataFrame, fits: pd.DataFrame) -> None:
+        new_trials, new_fits = (self.changes.get(name) is not None for name in ("trials", "fits"))
+        strangers = fits.loc[~fits["participant"].isin(trials["participant"]), "participant"].unique()
+        try:
+            if len(strangers) == fits["participant"].nunique():
+                raise InputError(
+                    f"The fits are of {listed(strangers, 3)}, but the trials are of "
+                    f"{listed(trials['participant'].unique(), 3)}."
+                )
+            pair(trials, fits, self._after("groups"), self._after("scale"), self._after("network"))
+        except InputError as error:
+            if new_fits and new_trials:
+                raise
+            if not new_fits:  # the fits on the page do not suit what is coming, and go with the old data
+                self.changes["fits"] = None
+                return
+            self.step = "fits"
+            choices = {"Load the fits alone, and put the trials away": {"alone": True}}
+            raise Ambiguous(
+                str(error), "These fits do not go with the trials on the page. What now?", "", choices
+            ) from None
+
+    @staticmethod
+    def _name(files: list[Upload], before: str = "") -> str:
+        if before:
+            return "Several files"
+        return files[0][0] if len(files) == 1 else f"{len(files)} files"
