@@ -31,8 +31,8 @@ class NetworkDrawing {
   front = Infinity; // how many edges the ripple has covered
   unit = 30; // pixels for each unit of the layout
 
-  constructor(parts, traits, facts, { getView, choose }) {
-    Object.assign(this, { parts, traits, facts, getView, choose, size: traits.x.length });
+  constructor(parts, { traits, discs, facts }, { getView, choose }) {
+    Object.assign(this, { parts, traits, discs, facts, getView, choose, size: traits.x.length });
     this.hubs = [...traits.trait.keys()].sort((a, b) => traits.outdegree[b] - traits.outdegree[a]);
     const { plot, paths } = parts;
     plot.properties.inner_width.change.connect(() => this.fit());
@@ -109,9 +109,12 @@ class NetworkDrawing {
     const paths = this.pathsFrom(trait);
     if (!paths || milliseconds < 150 || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
     const last = paths.steps.reduce((a, b) => Math.max(a, b)) + 1;
-    const [began, duration] = [performance.now(), Math.min(last * STEP_MS, 0.9 * milliseconds, 2500)];
+    const duration = Math.min(last * STEP_MS, 0.9 * milliseconds, 2500);
+    let [share, then] = [0, performance.now()];
     const advance = () => {
-      const share = (performance.now() - began) / duration;
+      const now = performance.now();
+      share += Math.min(now - then, 100) / duration; // a slow computer shows every step, only later
+      then = now;
       this.front = share < 1 ? share * last : Infinity;
       if (share < 1) this.request = requestAnimationFrame(advance);
       this.paint();
@@ -173,8 +176,8 @@ class NetworkDrawing {
       if (steps[j] === 1) near.push(j);
       const pulse = arrived < 0 ? 0 : Math.max(1 - arrived, 0);
       if (arrived >= 0 && (steps[j] <= 1 || (pulse && this.size <= 500))) {
-        const glow = radius[j] + 0.3 * share * strength * (1 + 2 * pulse);
-        layers.halos.add({ x: x[j], y: y[j], radius: glow, colour, fill: 0.3 * weight + 0.3 * pulse, line: 0 });
+        const glow = radius[j] + 0.4 * share * strength * (1 + 2 * pulse);
+        layers.halos.add({ x: x[j], y: y[j], radius: glow, colour, fill: 0.3 * weight + 0.3 * pulse, line: 0.5 * pulse });
       }
     }
     return this.front >= 1 ? near : [];
@@ -219,7 +222,7 @@ class NetworkDrawing {
     return within(this.traits.x[j], this.parts.plot.x_range) && within(this.traits.y[j], this.parts.plot.y_range);
   }
 
-  // Where a trait's name goes: a callout above it, a plain name below, and either kept inside the plot.
+  // Where a trait's name goes: a callout on its outer side, a plain name below, and either kept inside the plot.
   labelBox(j, text, callout) {
     const lines = text.split("\n");
     const width = (Math.max(...lines.map((line) => line.length)) * (callout ? 6.9 : 5.7) + 10) / this.unit;
@@ -227,7 +230,9 @@ class NetworkDrawing {
     const inside = (value, extent, { start, end }) => Math.max(Math.min(value, end - extent / 2), start + extent / 2);
     const offset = this.traits.radius[j] + height / 2 + (callout ? 4 : -2) / this.unit;
     const { x_range, y_range } = this.parts.plot;
-    const above = callout && this.traits.y[j] + offset + height / 2 < y_range.end;
+    const outer = this.traits.y[j] > (y_range.start + y_range.end) / 2; // so as not to cover the trait's own edges
+    const fits = (side) => Math.abs(inside(this.traits.y[j] + side * offset, height, y_range) - this.traits.y[j]) > 0.9 * offset;
+    const above = callout && (outer ? fits(1) : !fits(-1));
     const y = this.traits.y[j] + (above ? offset : -offset);
     return { x: inside(this.traits.x[j], width, x_range), y: inside(y, height, y_range), width, height, text };
   }
@@ -240,10 +245,13 @@ class NetworkDrawing {
     const { width, height } = this.view.frame.bbox;
     const room = Math.min((width * height - 70000) / (near.length ? 9000 : 16000), MAX_LABELS); // by square pixels
     const names = rowsFor(this.parts.names);
-    const boxes = [...taken];
-    const spacing = near.length || this.unit > 50 ? 0 : 14 / this.unit;
+    const { x, name_y, name } = this.discs;
+    const badges = name.map((text, c) => ({ x: x[c], y: name_y[c], width: (7 * text.length + 12) / this.unit, height: 18 / this.unit }));
+    const boxes = [...taken, ...badges.filter((_, c) => name[c])];
+    const most = boxes.length + (this.unit > 50 ? 3 * MAX_LABELS : room);
+    const spacing = this.unit > 50 ? 0 : (near.length ? 6 : 14) / this.unit;
     for (const j of near.length ? near : this.hubs) {
-      if (boxes.length >= (this.unit > 50 ? 3 * MAX_LABELS : room)) break;
+      if (boxes.length >= most) break;
       if (called.has(j) || !this.inView(j)) continue;
       const box = this.labelBox(j, this.traits.trait[j], false);
       if (boxes.some((other) => overlap(box, other, spacing))) continue;

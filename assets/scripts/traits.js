@@ -5,13 +5,13 @@ const signed = (value) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2
 function create(models, stage) {
   const traits = models.traits.data;
   const facts = Object.fromEntries(Object.entries(models.facts.data).map(([name, [value]]) => [name, value]));
-  const partsOf = (key) =>
-    Object.fromEntries(Object.entries(models).flatMap(([name, model]) => (name.startsWith(`${key}.`) ? [[name.split(".")[1], model]] : [])));
-  const keys = Object.keys(models).flatMap((name) => (name.endsWith(".plot") ? [name.split(".")[0]] : []));
-  const parts = Object.fromEntries(keys.map((key) => [key, partsOf(key)]));
-  const networks = new Map(
-    keys.filter((key) => parts[key].nodes).map((key) => [key, new NetworkDrawing(parts[key], traits, facts, { getView: () => stage.viewOf(key), choose })]),
-  );
+  const parts = {}; // a figure's models are named "figure.part"
+  for (const [key, part] of Object.keys(models).map((name) => name.split("."))) {
+    if (part) (parts[key] ??= {})[part] = models[`${key}.${part}`];
+  }
+  const fixed = { traits, discs: models.discs.data, facts };
+  const drawing = (key) => new NetworkDrawing(parts[key], fixed, { getView: () => stage.viewOf(key), choose });
+  const networks = new Map(Object.keys(parts).filter((key) => parts[key].nodes).map((key) => [key, drawing(key)]));
   let run, positions, shown, asked;
 
   function choose(trait) {

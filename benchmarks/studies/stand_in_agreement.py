@@ -7,7 +7,7 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from sociometer.models import fit, simulate
-from sociometer.models.traits.network import Network, get_network
+from sociometer.models.traits.network import DIRECTIONS, Network, get_network
 
 PEOPLE = 100
 SEED = 0
@@ -24,7 +24,7 @@ def described(network):
         "Edges": f"{network.adjacency.sum():,}",
         "Reciprocity": f"{network.reciprocity:.3f}",
         **{
-            name: f"{degree.min()} to {degree.max()} (SD {degree.std(ddof=1):.1f})"
+            name: f"{degree.min()} to {degree.max()} (SD {degree.std():.1f})"
             for name, degree in [("Outdegree", network.outdegree), ("Indegree", network.indegree)]
         },
         "Edges within a community": f"{same[network.adjacency].mean():.0%}",
@@ -57,10 +57,11 @@ def agreement(ours, theirs):
     }
 
 
-def direction_found(trials, network):
-    """The share of people for whom `backward` has the lowest BIC of the three directions."""
-    fits = fit(trials, ["forward", "backward", "overall"], network=network, seed=SEED)
-    return (fits.pivot(index="participant", columns="model", values="bic").idxmin(axis=1) == "backward").mean()
+def winners(trials, network):
+    """For each direction, the number of people for whom it has the lowest BIC."""
+    fits = fit(trials, list(DIRECTIONS), network=network, seed=SEED)
+    best = fits.pivot(index="participant", columns="model", values="bic").idxmin(axis=1)
+    return [str((best == direction).sum()) for direction in DIRECTIONS]
 
 
 def main():
@@ -74,9 +75,9 @@ def main():
         print(f"| {name} | {value:.2f} |")
     means = {"alpha_pos": 0.354, "alpha_neg": 0.080}
     trials = simulate("backward", means, participants=PEOPLE, seed=SEED, network=published, noise=0.5)
-    print(f"\n| {PEOPLE} backward learners on the published network, fitted on | `backward` wins |\n|---|---|")
+    print(f"\n| {PEOPLE} backward learners, fitted on | {' | '.join(DIRECTIONS)} |\n|---|---|---|---|")
     for network in (published, stand_in):
-        print(f"| {network.label} | {direction_found(trials, network):.0%} |")
+        print(f"| {network.label} | {' | '.join(winners(trials, network))} |")
 
 
 if __name__ == "__main__":

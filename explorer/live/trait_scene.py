@@ -55,13 +55,16 @@ class TraitScene:
         built = {key: network_figure(network, fixed, len(networks) > 1) for key in networks}
         built |= {key: CHARTS[key]() for key in charts}
         figures = {key: figure for key, (figure, _) in built.items()}
-        next(iter(figures.values())).tags += [fixed["traits"], fixed["facts"]]  # so that they reach the browser
+        shared = {name: fixed[name] for name in ("traits", "discs", "facts")}
+        next(iter(figures.values())).tags += list(shared.values())  # so that they reach the browser
         self._models = {f"{key}.{name}": part for key, (_, parts) in built.items() for name, part in parts.items()}
+        for name, part in self._models.items():
+            part.name = name
         self._paths_sent: dict[str, Any] = {}
         self.stage = Stage(
             script("network", "traits"),
             figures,
-            self._models | {name: fixed[name] for name in ("traits", "facts")},
+            self._models | shared,
             player,
             height=height,
             stacked=300 if networks else 230,

@@ -17,7 +17,7 @@ SHADES = 241  # a fortieth of a scale point each, so that a shade fits one byte
 
 # Most expectations lie within a point or two of the middle, so the colours change fastest there.
 _offsets = np.linspace(-1, 1, SHADES)
-_ramp = interp_palette(["#6e2703", *theme.DIVERGING, "#0a2f5e"], 1001)
+_ramp = interp_palette(["#852f03", *theme.DIVERGING, "#0c3f78"], 1001)
 PALETTE = [_ramp[round(500 + 500 * np.tanh(1.3 * offset) / np.tanh(1.3))] for offset in _offsets]
 
 # Dark on a pale plate, which reads over edges and traits in either theme.

@@ -2,7 +2,6 @@ import holoviews as hv
 import numpy as np
 import pandas as pd
 import pytest
-from bokeh.document import Document
 
 from sociometer.explorer.live.trait_view import TraitView, simulated_task
 from sociometer.explorer.plots.network import network_plot
@@ -22,15 +21,6 @@ def small(reference):
 def random_network(size, communities=8):
     rng = np.random.default_rng(0)
     return Network("large", range(size), rng.integers(communities, size=size), rng.random((size, size)) < 10 / size)
-
-
-def changes_made_by(action, view):
-    """The names of the properties that an action sends to the browser."""
-    document, names = Document(), []
-    document.add_root(view.stage.get_root(document))
-    document.on_change(lambda event: names.append(getattr(event, "attr", "data")))
-    action()
-    return names
 
 
 @pytest.mark.parametrize("model", all_models("traits"))
@@ -94,7 +84,11 @@ def test_directions_are_compared_on_the_same_feedback_and_rates(small):
 def test_a_slider_sends_one_small_message_and_keeps_the_feedback(network, most_bytes):
     view = TraitView(network=network)
     feedback = view.trace().feedback
-    assert changes_made_by(lambda: setattr(view.model, "alpha_pos", 0.9), view) == ["packed"]
+    paths = view.stage.figures["network"].select_one({"name": "network.paths"})
+    sent, before = view.stage.packed, paths.data["before"][0]
+    view.model.alpha_pos = 0.9
+    assert view.stage.packed != sent
+    assert paths.data["before"][0] is before
     assert len(view.stage.packed) < most_bytes
     assert view.trace().feedback.equals(feedback)
 

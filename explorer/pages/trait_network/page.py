@@ -101,7 +101,7 @@ class TraitNetwork(LivePage):
         if self.own_trials:
             return {"person": self.who.person, "title": self.who.name}
         if self.blank:
-            return {"person": TraitPerson.of(self.network, [], name="Simulated"), "title": "Simulated"}
+            return {"person": TraitPerson.of(self.network, [], name="Simulated"), "title": ""}
         return {"person": simulated_task(self.network, self.seed, self.length), "title": "Simulated"}
 
     def _take(self, spec: Any, **also: Any) -> None:

@@ -27,7 +27,9 @@ class Widgets(LiveWidgets):
         shuffle = button("New task", self._deal, description="Simulate the published task afresh")
         clear = button("Clear feedback", self._clear, description="Start from nothing, and give feedback by hand")
         self.network, self.facts, self.job = select("Network"), note(), page.job
-        self.download = button("Download published", self._download, description=DATASETS[DATASET].credit)
+        self.download = button(
+            "Download published", self._download, description=DATASETS[DATASET].credit, width=146, sizing_mode=None
+        )
         self.upload = column(visible=False)
         load = button("Load your own", self._offer_upload)
         self.on(self.network, self._choose_network)
