@@ -13,6 +13,7 @@ _EXPORTS = {
     "approval.mood": ["MoodModel"],
     "approval.person": ["ApprovalPerson"],
     "approval.scenarios": ["SCENARIOS", "Phase", "Scenario", "get_scenario"],
+    "approval.sentences": ["readouts"],
     "errors": ["InputError"],
     "fitting.associations": ["associate"],
     "fitting.cohort": ["fit"],

@@ -1,0 +1,106 @@
+"""Chooses a person, and shows the section for their kind of data."""
+
+from typing import Any
+
+import pandas as pd
+import param
+
+from sociometer.explorer.controls.select import Select
+from sociometer.explorer.controls.upload import DataLoader
+from sociometer.explorer.jobs import JobPanel
+from sociometer.explorer.pages.base import Page
+from sociometer.explorer.pages.clinic.approval import ApprovalSection
+from sociometer.explorer.pages.clinic.caseload import DATA, case_in, names, start_explaining
+from sociometer.explorer.pages.clinic.traits import TraitSection
+from sociometer.explorer.pages.clinic.widgets import flowing, report_button, words
+from sociometer.explorer.pages.live.widgets import column
+from sociometer.explorer.report.case import Case
+from sociometer.explorer.report.markup import part
+from sociometer.models.errors import InputError
+from sociometer.models.registry import all_models, get_model
+
+SECTIONS = {"approval": ApprovalSection, "traits": TraitSection}
+USUAL = {"approval": "Belief or associative, by fit", "traits": "The paper's model"}
+
+
+class Clinic(Page):
+    """One person's ratings, and then what a model makes of them, in words.
+
+    `Clinic(trials, participant="007")` opens on that person, and `Clinic()` on a simulated one.
+    """
+
+    key = "clinic"
+    title = "Clinic"
+
+    case: Any = param.ClassSelector(class_=Case, doc="The person on show.")
+    explained: Any = param.Parameter(doc="The model's account of them, once it is ready.")
+
+    def build(self) -> Any:
+        self.participant, self.model = Select(label="Person", width=260), Select(label="Model", width=250)
+        self.job, self.warning, self.body, self.actions = JobPanel(), words(), column(), flowing()
+        self.warning.styles, self.actions.sizing_mode = {"min-width": "280px"}, None
+        self._sections: dict[str, Any] = {}
+        self._stale = self._choosing = False
+        self._list_people()
+        self.workspace.param.watch(self._follow, [*DATA, "page"])
+        for menu in (self.participant, self.model):
+            menu.param.watch(self._open, "value")
+        self._open()
+        bar = flowing(self.participant, self.model, self.warning, self.actions)
+        return column(DataLoader(self.workspace, fit=False), bar, self.body)
+
+    def show(self, participant: str | None = None, model: Any = None) -> None:  # type: ignore[override]
+        self.layout  # noqa: B018  (builds the menus)
+        if participant is not None and participant not in names(self.workspace):
+            raise InputError(f"There is no participant {participant} in these trials.")
+        self._list_people(participant, model and get_model(model).key)
+        self._open()
+
+    def readouts(self) -> pd.DataFrame:
+        """The numbers and sentences on show, as a table."""
+        self.layout  # noqa: B018
+        if self.explained is None:
+            raise InputError("The model has not finished with this person yet.")
+        return self._sections[self.case.person.family].table(self.explained)
+
+    def _follow(self, *events: param.parameterized.Event) -> None:
+        # Data that change while another page is on show are not worth a fit until the visitor comes back.
+        self._stale |= any(event.name in DATA for event in events)
+        if self._stale and self.workspace.page in ("", self.key):
+            self._list_people()
+            self._open()
+
+    def _list_people(self, participant: str | None = None, model: str | None = None) -> None:
+        trials = self.workspace.trials
+        family = "traits" if trials is not None and "trait" in trials else "approval"
+        models = {USUAL[family]: None} | {kind.title: kind.key for kind in all_models(family)}
+        self._choosing, self._stale = True, False
+        self.participant.param.update(options=names(self.workspace), value=participant or self.participant.value)
+        self.model.param.update(options=models, value=model or self.model.value)
+        self._choosing = False
+
+    def _open(self, *events: Any) -> None:
+        if self._choosing:
+            return
+        # Nothing of the last person may stay on show under the next one's name.
+        self.explained, self.actions.objects = None, []
+        try:
+            self.case = case = case_in(self.workspace, self.participant.value)
+        except InputError as error:
+            self.job.cancel()
+            self.case, self.body.objects, self.warning.object = None, [], part("warning", str(error))
+            return
+        family = case.person.family
+        if family not in self._sections:
+            self._sections[family] = SECTIONS[family](self.workspace, self.job)
+        section = self._sections[family]
+        self.warning.object = part("warning", case.provenance.warning)
+        section.show_data(case)
+        self.body.objects = [section.layout]
+        start_explaining(self.job, case, self.model.value, self._show_account)
+
+    def _show_account(self, explained: Any) -> None:
+        if self.case is not None and explained.person is self.case.person:
+            self.explained = explained
+            self._sections[self.case.person.family].show_account(self.case, explained)
+            self.actions.objects = [report_button(self.case, explained)]

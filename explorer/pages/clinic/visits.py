@@ -1,0 +1,116 @@
+"""Two visits side by side. The other visit is someone already loaded, or comes from a file of its own."""
+
+import math
+from typing import Any
+
+import pandas as pd
+import panel as pn
+
+from sociometer.explorer.controls.export import plot_card
+from sociometer.explorer.controls.select import Select
+from sociometer.explorer.controls.tables import table_downloads
+from sociometer.explorer.controls.upload import DataLoader
+from sociometer.explorer.jobs import JobPanel
+from sociometer.explorer.live.approval_view import ApprovalView
+from sociometer.explorer.pages.clinic.caseload import DATA, case_in, names, start_explaining
+from sociometer.explorer.pages.clinic.widgets import halves, words
+from sociometer.explorer.pages.live.widgets import column
+from sociometer.explorer.plots.person import shifts_plot, shifts_summary
+from sociometer.explorer.report.case import Case
+from sociometer.explorer.workspace import Workspace
+from sociometer.models.approval.readouts import READOUTS
+from sociometer.models.approval.sentences import Units
+from sociometer.models.approval.visits import CAUTION, check_comparable, compare_visits
+from sociometer.models.errors import InputError
+from sociometer.models.traits.shifts import compare_trait_visits
+
+HELP = "The person above is the first visit. Choose the second from the data already loaded, or add its file here."
+
+
+class Visits(pn.viewable.Viewer):
+    def __init__(self, workspace: Workspace, case: Case, explained: Any) -> None:
+        super().__init__()
+        self.workspace, self.case, self.explained = workspace, case, explained
+        # A workspace of its own lets the second file use the same participant name as the first.
+        self.second = Workspace(scale=workspace.scale, groups=workspace.groups, network=workspace.network)
+        self.loader = DataLoader(self.second, family=case.person.family, fit=False, samples=False)
+        self.other, self.job, self.result = Select(label="Second visit", width=320), JobPanel(), column()
+        self._layout = column(words("text", HELP), self.loader, self.other, self.job, self.result)
+        self._list()
+        self.second.param.watch(self._list, DATA)
+        self.other.param.watch(self._compare, "value")
+
+    def __panel__(self) -> Any:
+        return self._layout
+
+    def _source(self) -> Workspace:
+        return self.workspace if self.second.trials is None else self.second
+
+    def _list(self, *events: Any) -> None:
+        source, own = self._source(), self.case.person.name
+        others = [name for name in names(source) if source is self.second or name != own]
+        # Someone else's row must never be taken for a second visit unasked.
+        obvious = own if own in others else others[0] if source.trials is None else None
+        self.other.param.update(options={"Choose…": None} | {f"{name} ": name for name in others}, value=obvious)
+        self.other.visible = bool(others)
+        self._compare()
+
+    def _compare(self, *events: Any) -> None:
+        self.result.objects, self._other = [], None
+        if self.other.value is None:
+            return
+        try:
+            other = case_in(self._source(), self.other.value)
+            check_comparable(self.case.person, other.person)
+        except InputError as error:
+            self.result.objects = [words("warning", str(error))]
+            return
+        self._other = other
+        # The same model for both, or a change of model could pass for a change in the person.
+        model = self.explained.model and type(self.explained.model)
+        start_explaining(self.job, other, model, self._show)
+
+    def _show(self, explained: Any) -> None:
+        if self._other is None or explained.person is not self._other.person:
+            return
+        compare, picture, rows = _KINDS[self.case.person.family]
+        table = compare(self.explained, explained)
+        visits = (self.case, self.explained, "first visit"), (self._other, explained, "second visit")
+        warning = self._other.provenance.warning * (self._other.provenance != self.case.provenance)
+        self.result.objects = [
+            words("warning", warning),
+            halves(*(picture(case, found, case.heading(which)) for case, found, which in visits)),
+            words("visits", rows(table, self.case.person), CAUTION),
+            table_downloads(table, "Two visits"),
+        ]
+
+
+def _ratings(case: Case, account: Any, title: str) -> ApprovalView:
+    shown = {"observed": True, "show_model": account.model is not None, "subject": case.provenance.subject}
+    return ApprovalView(
+        account.model, case.person, plots=["esteem"], height=250, commentary=False, title=title, **shown
+    )
+
+
+def _traits(case: Case, found: Any, title: str) -> Any:
+    return plot_card(shifts_plot(found), shifts_summary(found), title=title)
+
+
+def _row(title: str, row: Any, units: Units) -> tuple:
+    first, second = ("Not clear" if math.isnan(value) else units.amount(value) for value in (row.first, row.second))
+    return title, first, second, row.sentence, row.beyond
+
+
+def _readout_rows(table: pd.DataFrame, person: Any) -> list[tuple]:
+    rows: Any = table.itertuples()
+    return [_row(READOUTS[row.readout].title, row, Units.of(row.readout, person)) for row in rows]
+
+
+def _trait_rows(table: pd.DataFrame, person: Any) -> list[tuple]:
+    return [_row(str(row.readout), row, Units(2)) for row in table.itertuples()]
+
+
+_KINDS: dict[str, Any] = {
+    "approval": (compare_visits, _ratings, _readout_rows),
+    "traits": (compare_trait_visits, _traits, _trait_rows),
+}

@@ -1,0 +1,56 @@
+"""The same person under other feedback or with other habits, drawn over their own curve."""
+
+from typing import Any
+
+import panel as pn
+
+from sociometer.explorer.controls.select import Select
+from sociometer.explorer.jobs import JobPanel
+from sociometer.explorer.live.approval_view import ApprovalView
+from sociometer.explorer.pages.clinic.widgets import flowing, words
+from sociometer.explorer.pages.live.widgets import column
+from sociometer.explorer.report.case import Case
+from sociometer.explorer.report.markup import part
+from sociometer.models.approval.account import Account
+from sociometer.models.approval.scenarios import SCENARIOS
+from sociometer.models.approval.what_if import MEMORY_ROLES, REACTION_ROLES, Simulation, say, what_if, with_role
+
+CAUTION = "This is a simulation, not a forecast of treatment. It shows what the fitted model would do."
+
+
+class WhatIf(pn.viewable.Viewer):
+    def __init__(self, case: Case, account: Account) -> None:
+        super().__init__()
+        self.account = account
+        if account.doubt:
+            self._layout = words("text", "There is nothing to simulate, because the data do not pin down a model.")
+            return
+        runs = {"The same feedback": None} | {scenario.title: key for key, scenario in SCENARIOS.items()}
+        slower = {"As fitted": 1.0, "Slower: half as fast": 0.5, "Much slower: a quarter as fast": 0.25}
+        softer = {"As fitted": 1.0, "Softer: half the size": 0.5, "Much softer: a quarter of the size": 0.25}
+        can_slow, can_soften = (bool(with_role(account.model, roles)) for roles in (MEMORY_ROLES, REACTION_ROLES))
+        self.scenario = Select(label="Feedback", options=runs)
+        self.forgetting = Select(label="Forgetting", options=slower, visible=can_slow, width=250)
+        self.reactions = Select(
+            label="Reactions", options=softer, value=0.5 if can_soften else 1.0, visible=can_soften, width=270
+        )
+        shown = {"observed": True, "subject": case.provenance.subject, "title": case.heading("with a what-if")}
+        self.view = ApprovalView(account.model, case.person, plots=["esteem"], height=320, commentary=False, **shown)
+        self.outcome, self.job = words(), JobPanel()
+        menus = self.scenario, self.forgetting, self.reactions
+        self._layout = column(words("warning", CAUTION), flowing(*menus), self.view, self.outcome, self.job)
+        for menu in menus:
+            menu.param.watch(self._simulate, "value")
+        self._simulate()
+
+    def __panel__(self) -> Any:
+        return self._layout
+
+    def _simulate(self, *events: Any) -> None:
+        choices = self.scenario.value, self.forgetting.value, self.reactions.value
+        self.job.start(lambda progress, cancel: what_if(self.account, *choices), self._show, "Simulating")
+
+    def _show(self, simulation: Simulation) -> None:
+        self.view.compare("Simulation", *simulation.band)
+        other = " The marks of approval and disapproval are those that were really given." * bool(self.scenario.value)
+        self.outcome.object = part("text", say(self.account, simulation) + other)

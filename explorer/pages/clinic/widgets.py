@@ -1,0 +1,59 @@
+"""What the Clinic's sections, and the Task's results, are made of."""
+
+import re
+from collections.abc import Callable, Mapping
+from io import BytesIO
+from typing import Any
+
+import panel as pn
+import panel_material_ui as pmui
+
+from sociometer.explorer.controls.script import stylesheet
+from sociometer.explorer.pages.live.widgets import column
+from sociometer.explorer.report.case import Case
+from sociometer.explorer.report.markup import part
+from sociometer.explorer.report.person import person_report
+
+
+def words(*markup: Any) -> pn.pane.HTML:
+    """A pane for the pieces of `part`, which are already escaped. Give a piece's name and arguments to fill it."""
+    look = {"sizing_mode": "stretch_width", "margin": (0, 8), "stylesheets": [stylesheet("account")]}
+    return pn.pane.HTML(part(*markup) if markup else "", disable_math=True, **look)
+
+
+def flowing(*objects: Any) -> pn.Row:
+    """A row that wraps where the screen is narrow."""
+    return pn.Row(*objects, sizing_mode="stretch_width", styles={"flex-wrap": "wrap", "align-items": "center"})
+
+
+def halves(*objects: Any) -> pn.Row:
+    """Side by side, or one above another where the screen is narrow."""
+    cells = (column(each, styles={"flex": "1 1 440px", "min-width": "0"}) for each in objects)
+    return pn.Row(*cells, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"})
+
+
+def report_button(case: Case, explained: Any) -> pmui.FileDownload:
+    stem = re.sub(r"\W+", "-", case.person.name).strip("-")[:60]
+    return pmui.FileDownload(
+        label="Save the report",
+        description="One HTML file about this person, which prints on two pages",
+        filename=f"report-{stem}.html",
+        callback=lambda: BytesIO(person_report(case, explained).encode("utf-8")),
+        margin=4,
+    )
+
+
+def lazy_tabs(builders: Mapping[str, Callable[[], Any]], active: int = 0) -> pmui.Tabs:
+    """Tabs whose contents are built when each is first opened."""
+    holders = [column() for _ in builders]
+    tabs = pmui.Tabs(
+        *zip(builders, holders, strict=True), active=active, dynamic=True, sizing_mode="stretch_width", margin=0
+    )
+
+    def fill(*events: Any) -> None:
+        if not holders[tabs.active]:
+            holders[tabs.active].append(list(builders.values())[tabs.active]())
+
+    tabs.param.watch(fill, "active")
+    fill()
+    return tabs

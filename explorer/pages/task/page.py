@@ -1,0 +1,58 @@
+"""The task, and then the visitor's own results."""
+
+from typing import Any
+
+import param
+
+from sociometer.explorer.jobs import JobPanel
+from sociometer.explorer.pages.base import Page
+from sociometer.explorer.pages.live.widgets import column
+from sociometer.explorer.pages.task.runner import HABITS, Runner, answers_table
+from sociometer.models.errors import InputError
+
+
+class Task(Page):
+    """The approval task, for a visitor to do. Their answers never join the workspace, so erasing them is complete."""
+
+    key = "task"
+    title = "Take the task"
+
+    answers: Any = param.DataFrame(default=None, doc="The visitor's trials, while their results are on show.")
+
+    def build(self) -> Any:
+        self.runner, self.job, self.results = Runner(self.receive), JobPanel(), column()
+        return column(self.runner, self.results)
+
+    def receive(self, run: Any) -> None:
+        """Show the results of a run from the browser, or with None let go of the last."""
+        self.job.cancel()
+        self.job = JobPanel()
+        self.answers, self.results.objects = None, []
+        if run is None:
+            return
+        try:
+            self._show_results(answers_table(run))
+        except InputError as error:
+            self.job.error, self.results.objects = str(error), [self.job]
+
+    def _show_results(self, table: Any) -> None:
+        # Loaded only now, so that the task itself opens at once.
+        from sociometer.explorer.pages.clinic.approval import ApprovalSection
+        from sociometer.explorer.pages.clinic.caseload import start_explaining
+        from sociometer.explorer.pages.clinic.widgets import report_button
+        from sociometer.explorer.report.case import case_of
+        from sociometer.models.approval.sentences import YOU
+        from sociometer.models.data import read_trials
+
+        trials = read_trials(table)
+        case = case_of(trials, trials["participant"].iloc[0], groups=list(HABITS))
+        section = ApprovalSection(None, self.job, YOU)
+        section.show_data(case)
+        self.answers, self.results.objects = trials, [section.layout]
+
+        def show(account: Any) -> None:
+            if self.answers is trials:
+                section.show_account(case, account)
+                self.results.append(report_button(case, account))
+
+        start_explaining(self.job, case, None, show)

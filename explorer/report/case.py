@@ -1,0 +1,63 @@
+"""One person, taken out of a table, with what has to be said about their data wherever they are shown."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from sociometer.models.approval.account import account
+from sociometer.models.data.datasets import DATASETS
+from sociometer.models.data.origin import SIMULATED, origin
+from sociometer.models.errors import InputError
+from sociometer.models.participants import people
+from sociometer.models.traits.shifts import shifts
+
+RESEARCH_ONLY = "These are research models, tested on young adults in a laboratory task."
+NO_NORMS = "They give no diagnosis, and have no norms or cut-offs."
+
+
+class Provenance(NamedTuple):
+    """What the ratings are of, and a warning if they are not a real person's self-esteem."""
+
+    subject: str = "Self-esteem"
+    warning: str = ""
+
+
+SIMULATED_PERSON = Provenance(warning="Simulated: a model made these answers, not a real person.")
+
+
+def provenance(trials: pd.DataFrame) -> Provenance:
+    source = origin(trials)
+    if source is None:
+        return Provenance()
+    if source == SIMULATED:
+        return SIMULATED_PERSON
+    dataset = DATASETS[source]
+    return Provenance("Belief about the self", f"{dataset.description} Data: {dataset.credit}.")
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """Holds nobody else's rows, so nothing that is made from it can leak them."""
+
+    person: Any
+    rows: pd.DataFrame
+    provenance: Provenance
+
+    def heading(self, what: str) -> str:
+        """A plot's title, which goes wherever the plot is saved."""
+        return f"{self.provenance.subject}, {what}" + " (simulated)" * (self.provenance == SIMULATED_PERSON)
+
+    def explain(self, model: Any = None, seed: int = 0) -> Any:
+        """The model's `Account` of approval data, or the `Shifts` in trait data."""
+        if self.person.family == "traits":
+            return shifts(self.person, self.rows.get("rerating"), model, seed)
+        return account(self.person, model, seed)
+
+
+def case_of(trials: pd.DataFrame, name: str, **settings: Any) -> Case:
+    """One person of a table that has been read. `settings` are the groups, scale and network."""
+    rows = trials[trials["participant"] == name]
+    if rows.empty:
+        raise InputError(f"There is no participant {name} in these trials. Give the name exactly as the file has it.")
+    return Case(people(rows, **settings)[0], rows, provenance(rows))

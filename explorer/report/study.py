@@ -1,0 +1,89 @@
+"""The report on a whole study. It names nobody."""
+
+from typing import Any
+
+import holoviews as hv
+import numpy as np
+import pandas as pd
+
+from sociometer.explorer.plots import comparison, parameters
+from sociometer.explorer.plots.pieces import model_title
+from sociometer.explorer.report.case import provenance
+from sociometer.explorer.report.markup import document
+from sociometer.models.approval.account import CANDIDATES, FEWEST_RATINGS
+from sociometer.models.approval.readouts import READOUTS, measure
+from sociometer.models.approval.sentences import Units
+from sociometer.models.fitting.cohort import fit
+from sociometer.models.fitting.comparison import CRITERIA, compare
+from sociometer.models.fitting.notes import beats_constant
+from sociometer.models.participants import fitted
+
+
+def fit_study(trials: pd.DataFrame, model: Any = None, **options: Any) -> pd.DataFrame:
+    """Fits of the models named, or else of all the trait models, or of the plainest approval model of each kind."""
+    return fit(trials, model or ("all" if "trait" in trials else list(CANDIDATES)), **options)
+
+
+def study_report(trials: pd.DataFrame, fits: pd.DataFrame, **settings: Any) -> str:
+    """The report as HTML. `settings` are the groups, scale and network."""
+    by = "aic" if "trait" in trials else "bic"  # as each paper did
+    ranking = compare(fits, by).dropna(subset=f"sum_{by}")
+    best = ranking["model"].iloc[0]
+    pairs = fitted(trials, fits[fits["model"] == best], **settings)
+    explained = [(model, person) for model, person in pairs if _is_explained(model, person)]
+
+    # The plots carry each dot's name for their tooltips, and this file is meant to be passed on.
+    fits = fits.assign(participant=(pd.factorize(fits["participant"])[0] + 1).astype(str))
+    pictures = {"parameters": (parameters.parameter_plot(fits, best), parameters.parameter_summary(fits, best))}
+    if len(ranking) > 1:
+        pictures["frequency"] = comparison.frequency_plot(ranking), comparison.frequency_summary(ranking)
+        pictures["scores"] = comparison.person_scores_plot(fits, by), comparison.person_scores_summary(fits, by)
+    plots = {key: hv.render(plot, backend="bokeh") for key, (plot, _) in pictures.items()}
+    for key, plot in plots.items():
+        plot.height = {"frequency": 130 + 22 * len(ranking)}.get(key, 280)
+    return document(
+        "report-study.html",
+        plots,
+        title="Report on the study",
+        provenance=provenance(trials),
+        overview=_overview(trials, pairs[0][1]),
+        summaries={key: summary for key, (_, summary) in pictures.items()},
+        criterion=CRITERIA[by],
+        ranking=[
+            (model_title(row["model"]), row[f"sum_{by}"], row[f"delta_{by}"], row["best_for"])
+            for _, row in ranking.iterrows()
+        ],
+        best=model_title(best),
+        explained=len(explained),
+        everyone=trials["participant"].nunique(),
+        readouts=[] if "trait" in trials else _readouts(explained),
+        fitted="",
+    )
+
+
+def _is_explained(model: Any, person: Any) -> bool:
+    return np.count_nonzero(~np.isnan(person.trials["rating"])) >= FEWEST_RATINGS and beats_constant(model, person)
+
+
+def _overview(trials: pd.DataFrame, person: Any) -> str:
+    lengths, means = trials.groupby("participant").size(), trials.groupby("participant")["rating"].mean()
+    each = f"{lengths.min():,}" + f" to {lengths.max():,}" * int(lengths.max() > lengths.min())
+    if person.family == "traits":
+        task = f"the trait task (network: {person.network.label}), rating from 1 to 7"
+    else:
+        task = f"the approval task, rating from {person.scale[0]:g} to {person.scale[1]:g}"
+    return (
+        f"{len(lengths):,} {'person' if len(lengths) == 1 else 'people'} did {each} trials of {task}. "
+        f"Their mean ratings run from {means.min():.3g} to {means.max():.3g}, with a median of {means.median():.3g}."
+    )
+
+
+def _readouts(pairs: list[tuple[Any, Any]]) -> list[tuple[str, ...]]:
+    """Each read-out's title, median and quartiles, from the best fits."""
+    measured = pd.DataFrame([measure(model, person) for model, person in pairs]).dropna(axis="columns", how="all")
+    rows = []
+    for name in map(str, measured):
+        readout, person = READOUTS[name], pairs[0][1]
+        quartiles = readout.shown(measured[name].quantile([0.5, 0.25, 0.75]).to_numpy(), person)
+        rows.append((readout.title, *map(Units.of(name, person).amount, quartiles)))
+    return rows

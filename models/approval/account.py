@@ -1,0 +1,156 @@
+"""A model's account of one person: their read-outs with intervals, or the reason why none can be given."""
+
+import threading
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from sociometer.models.approval.person import ApprovalPerson
+from sociometer.models.approval.readouts import HORIZON, READOUTS, measure, reactions
+from sociometer.models.errors import InputError
+from sociometer.models.fitting.notes import beats_constant
+from sociometer.models.fitting.optimum import maximise
+from sociometer.models.fitting.posterior import LEVEL, sample_posterior
+from sociometer.models.fitting.problem import Problem
+from sociometer.models.fitting.sampling import diagnose
+from sociometer.models.fitting.workers import Progress, map_jobs
+
+#: The plainest model of each kind. Unless one is named, a person gets whichever of these has the lower BIC.
+CANDIDATES = ("belief", "associative")
+FEWEST_RATINGS = 10
+DRAWS_PER_CHAIN = 15
+CURVES = 100  # of those draws are enough for a band
+MAX_R_HAT = 1.1
+
+Doubt = Literal["few", "constant", "unsettled"]
+
+
+@dataclass(frozen=True)
+class Interval:
+    """A median with the central interval around it."""
+
+    low: float
+    middle: float
+    high: float
+
+    @classmethod
+    def of(cls, draws: Any, level: float = LEVEL) -> "Interval":
+        return cls(*map(float, np.quantile(draws, [(1 - level) / 2, 0.5, (1 + level) / 2])))
+
+    @property
+    def size(self) -> "Interval":
+        """The same distances, without their direction."""
+        return self if self.middle > 0 else Interval(-self.high, -self.middle, -self.low)
+
+    @property
+    def spans_zero(self) -> bool:
+        return self.low <= 0 <= self.high
+
+
+class Band(NamedTuple):
+    """A curve with its interval over the posterior."""
+
+    curve: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+
+    @classmethod
+    def of(cls, curves: Any) -> "Band":
+        return cls(*np.quantile(curves, [0.5, (1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=0))
+
+
+@dataclass(frozen=True, eq=False)
+class Account:
+    """`model` is the best fit, `models` are draws from the posterior, and `draws` holds the read-outs of each.
+
+    With a `doubt` there are no draws. With too few ratings there is no model either.
+    """
+
+    person: ApprovalPerson
+    model: Any = None
+    doubt: Doubt | None = None
+    models: list[Any] = field(default_factory=list)
+    draws: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+    def interval(self, name: str) -> Interval | None:
+        """A read-out as measured, on 0..1, however wide. None if it was not measured."""
+        return None if self.doubt or self.draws[name].isna().any() else Interval.of(self.draws[name])
+
+    def pinned(self, name: str) -> Interval | None:
+        """A read-out as measured, if the data pin it down."""
+        found = self.interval(name)
+        if found is None or not READOUTS[name].is_pinned(found.low, found.middle, found.high):
+            return None
+        return None if name == "lingering" and (self.outlasts_visit or not self.reacts) else found
+
+    def shown(self, name: str) -> Interval | None:
+        """A read-out in the person's own units, if the data pin it down."""
+        found = self.pinned(name)
+        ends = found and READOUTS[name].shown(np.array([found.low, found.middle, found.high]), self.person)
+        return None if ends is None else Interval(*map(float, ends))
+
+    @property
+    def few_models(self) -> list[Any]:
+        return self.models[:: max(1, len(self.models) // CURVES)]
+
+    @cached_property
+    def reactions(self) -> tuple[Band, Band]:
+        """Self-esteem around one surprising disapproval, and around one surprising approval."""
+        down, up = zip(*(reactions(model, self.person) for model in self.few_models), strict=True)
+        return Band.of(down), Band.of(up)
+
+    @property
+    def reacts(self) -> bool:
+        """Whether approval and disapproval clearly leave this person in different places."""
+        return not self.doubt and not Interval.of(self.draws["drop"] + self.draws["lift"]).spans_zero
+
+    @property
+    def outlasts_visit(self) -> bool:
+        """Whether a reaction may linger for longer than we can see."""
+        found = self.interval("lingering")
+        return found is not None and found.high >= min(HORIZON, len(self.person.trials))
+
+
+def account(person: ApprovalPerson, model: Any = None, seed: int = 0) -> Account:
+    """Fit one person, sample their posterior, and measure the read-outs at each draw."""
+    if person.family != "approval":
+        raise InputError("Read-outs are for the approval task, and these are trait data.")
+    if np.count_nonzero(~np.isnan(person.trials["rating"])) < FEWEST_RATINGS:
+        return Account(person, doubt="few")
+    problems = [Problem(kind, person) for kind in ([model] if model else CANDIDATES)]
+    problem, optimum = min(
+        ((problem, maximise(problem, seed)) for problem in problems),
+        key=lambda fit: fit[0].model_class.criteria(fit[1].log_likelihood, fit[0].k, fit[0].n)["bic"],
+    )
+    best = problem.model(optimum.unit)
+    if not beats_constant(best, person):
+        return Account(person, best, "constant")
+    posterior = sample_posterior(problem, optimum, seed)
+    models = posterior.models(DRAWS_PER_CHAIN * len(posterior.chains.units))
+    draws = pd.DataFrame([measure(drawn, person) for drawn in models])
+    if not posterior.converged and not _chains_agree(draws):
+        return Account(person, best, "unsettled")
+    return Account(person, best, None, models, draws)
+
+
+def _chains_agree(draws: pd.DataFrame) -> bool:
+    """Chains that wander slowly along a ridge of parameters may still agree on everything that we report."""
+    by_chain = draws.dropna(axis="columns").to_numpy().reshape(len(draws) // DRAWS_PER_CHAIN, DRAWS_PER_CHAIN, -1)
+    return bool(diagnose(by_chain.swapaxes(0, 1)).r_hat.max() <= MAX_R_HAT)
+
+
+def accounts(
+    cohort: list[ApprovalPerson],
+    model: Any = None,
+    seed: int = 0,
+    *,
+    jobs: int | None = None,
+    progress: Progress = None,
+    cancel: threading.Event | None = None,
+) -> list[Account]:
+    """Each person's account. After `cancel`, only those that were finished."""
+    found = map_jobs(lambda person: account(person, model, seed), cohort, jobs=jobs, progress=progress, cancel=cancel)
+    return [each for each in found if each is not None]

@@ -1,0 +1,61 @@
+"""Whether a person's read-outs changed between two visits by more than their uncertainty."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from sociometer.models.approval.account import Account, Interval
+from sociometer.models.approval.readouts import READOUTS
+from sociometer.models.approval.sentences import Units
+from sociometer.models.errors import InputError
+
+# Five read-outs are compared at once. At 99 % each, a person who has not changed seems to on about 1 visit in 20.
+CHANGE_LEVEL = 0.99
+CAUTION = (
+    "The range for a change has 99 chances in 100, because several things are compared at once. It covers noise within "
+    "each visit, but not how much people differ from day to day, and a change does not show what caused it."
+)
+
+
+def check_comparable(first: object, second: object) -> None:
+    """Refuse two people's trials unless they come from the same kind of task."""
+    for setting, what in [("family", "task"), ("scale", "rating scale"), ("units", "number of groups or traits")]:
+        if getattr(first, setting, None) != getattr(second, setting, None):
+            raise InputError(f"The two visits differ in their {what}, so they cannot be compared.")
+
+
+def change(first: Account, second: Account, name: str) -> Interval | None:
+    """The second visit's read-out minus the first's, in the person's units, if both visits pin it down."""
+    if first.pinned(name) is None or second.pinned(name) is None:
+        return None
+    before, after = (READOUTS[name].shown(each.draws[name].to_numpy(), each.person) for each in (first, second))
+    return Interval.of(np.subtract.outer(after, before), CHANGE_LEVEL)
+
+
+def compare_visits(first: Account, second: Account) -> pd.DataFrame:
+    """A row for each read-out: both estimates, the change with its interval, and whether it is `beyond` doubt."""
+    check_comparable(first.person, second.person)
+    rows = []
+    for name in READOUTS:
+        before, after, moved = first.shown(name), second.shown(name), change(first, second, name)
+        numbers = {"first": before and before.middle, "second": after and after.middle}
+        numbers |= {"change": moved and moved.middle, "low": moved and moved.low, "high": moved and moved.high}
+        if moved is None:
+            which = (
+                "Neither visit pins" if before is after else f"The {'second' if before else 'first'} visit does not pin"
+            )
+            sentence = f"{which} this down, so no change can be judged."
+        else:
+            sentence = say_change(moved, Units.of(name, first.person))
+        numbers = {column: math.nan if value is None else value for column, value in numbers.items()}
+        rows.append({"readout": name, **numbers, "beyond": bool(moved and not moved.spans_zero), "sentence": sentence})
+    return pd.DataFrame(rows)
+
+
+def say_change(moved: Interval, units: Units) -> str:
+    """Whether a change is larger than its uncertainty, with its range."""
+    if moved.spans_zero:
+        return f"Within the uncertainty: the change could be anywhere {units.between(moved)}."
+    size, way = moved.size, "rose" if moved.middle > 0 else "fell"
+    return f"Larger than the uncertainty: it {way} by about {units.amount(size.middle)}, {units.between(size)}."
