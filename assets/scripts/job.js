@@ -1,6 +1,6 @@
 function renderJob({model}) {
   const status = h("span", {role: "status"})
-  const error = h("span", {role: "alert", class: "error"})
+  const error = h("span", {role: "alert", class: "failure"})
   const bar = h("progress", {"aria-label": "Progress"})
   const cancel = h("button", {onclick: () => model.send_msg("cancel")}, "Cancel")
   const row = h("div", {class: "job"}, status, error, bar, cancel)
