@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import special, stats
 
 from sociometer.models.data import read_fits
 from sociometer.models.errors import InputError
@@ -18,14 +19,15 @@ from sociometer.models.seeds import generator
 
 FEWEST_PEOPLE = 5
 MOST_ROUNDS = 60
-_TOLERANCE = 0.01  # in the group's SDs
+_PAIRS = 256
+_TOLERANCE = 0.02  # in the group's SDs
 # The weak prior counts as this many more people, so that a spread which the data cannot measure does not shrink to 0.
 _EXTRA_PEOPLE = 1.0
 
 
 @dataclass(frozen=True)
 class Group:
-    """A normal distribution for each parameter's unit coordinate, by name."""
+    """A normal distribution for each parameter's unit coordinate, by name, cut off at the bounds."""
 
     mean: pd.Series
     sd: pd.Series
@@ -34,13 +36,22 @@ class Group:
     def prior(self, names: Sequence[str]) -> Prior:
         return Prior(self.mean[list(names)].to_numpy(), self.sd[list(names)].to_numpy())
 
+    def distribution(self, names: Sequence[str]) -> Any:
+        prior = self.prior(names)
+        return stats.truncnorm(-prior.centre / prior.width, (1 - prior.centre) / prior.width, prior.centre, prior.width)
+
     def columns(self, problem: Problem) -> dict[str, Any]:
         """What this adds to a row of fits: the group's mean and SD, in each parameter's own units."""
-        prior = self.prior(problem.names)
-        spread = generator(0).standard_normal((2000, problem.k))
-        values = problem.values((prior.centre + prior.width * np.concatenate([spread, -spread])).clip(0, 1))
+        shares = stats.qmc.LatinHypercube(problem.k, scramble=False, rng=generator(0)).random(2000)
+        values = problem.values(self.distribution(problem.names).ppf(shares))
         moments = {"group_mean": values.mean(axis=0), "group_sd": values.std(axis=0)}
         return {f"{name}_{kind}": moments[kind][j] for j, name in enumerate(problem.names) for kind in moments}
+
+
+class _Person(NamedTuple):
+    mode: Optimum
+    mean: np.ndarray
+    variance: np.ndarray
 
 
 def pool(
@@ -48,22 +59,22 @@ def pool(
 ) -> tuple[Group, list[Optimum]] | None:
     """The group's distribution, and each person's most probable parameters under it. None if cancelled.
 
-    Expectation-maximisation, in which a person's posterior is Laplace's approximation. `separate` holds the unit
-    coordinates of the separate fits, and `run(function, items)` maps over people.
+    This is expectation-maximisation. `separate` holds the unit coordinates of the separate fits, and
+    `run(function, items)` maps over people.
     """
     if len(problems) < FEWEST_PEOPLE:
         raise InputError(f"Pooling needs at least {FEWEST_PEOPLE} people who can be fitted, not {len(problems)}.")
     weak = _weak_group(problems)
-    group, starts = weak, [[unit] for unit in separate]
+    group, starts = weak, separate
     for _ in range(MOST_ROUNDS):
-        found = run(partial(_mode, group=group), list(zip(problems, starts, strict=True)))
-        if None in found:
+        found = run(partial(_person, group=group), list(zip(problems, starts, strict=True)))
+        if any(person is None for person in found):
             return None
         used, group = group, _update(group, weak, problems, found)
         if group.settled:
             break
-        starts = [[mode.unit] for mode, _ in found]
-    return Group(used.mean, used.sd, group.settled), [mode for mode, _ in found]
+        starts = [person.mode.unit for person in found]
+    return Group(used.mean, used.sd, group.settled), [person.mode for person in found]
 
 
 def _weak_group(problems: Sequence[Problem]) -> Group:
@@ -73,23 +84,44 @@ def _weak_group(problems: Sequence[Problem]) -> Group:
     return Group(centres.mean(), widths.mean())
 
 
-def _mode(item: tuple[Problem, list[np.ndarray]], group: Group) -> tuple[Optimum, np.ndarray]:
-    """One person's most probable point, and the variance about it."""
-    problem, starts = item
+def _person(item: tuple[Problem, np.ndarray], group: Group) -> _Person:
+    """One person's posterior, by importance sampling about its mode.
+
+    Laplace's approximation alone takes the mode for the mean, which biases the group where posteriors are skewed.
+    """
+    problem, start = item
     prior = group.prior(problem.names)
-    mode = maximise(problem, starts=[*starts, prior.centre], prior=(prior.centre, prior.width))
-    return mode, np.diag(prior.covariance_after(problem.slope(mode.unit)[2]))
+    mode = maximise(problem, starts=[start, prior.centre], prior=(prior.centre, prior.width))
+    offsets, log_chances = _offsets(problem.k)
+    units = mode.unit + offsets @ np.linalg.cholesky(prior.covariance_after(problem.slope(mode.unit)[2])).T
+    inside = ((units >= 0) & (units <= 1)).all(axis=1)
+    units = units[inside]
+    log_weights = problem.log_likelihood(units) + prior.log_density(units) - log_chances[inside]
+    weights = special.softmax(np.where(np.isnan(log_weights), -np.inf, log_weights))
+    mean = weights @ units
+    return _Person(mode, mean, weights @ (units - mean) ** 2)
 
 
-def _update(group: Group, weak: Group, problems: Sequence[Problem], found: list[tuple[Optimum, np.ndarray]]) -> Group:
-    """MacKay's form of the update. It has the fixed point of plain EM, and does not crawl where data are few."""
+@cache
+def _offsets(k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Heavy-tailed points in mirrored pairs, with their log densities. Every round uses the same, so rounds settle."""
+    shape = stats.multivariate_t(np.zeros(k), df=5, seed=generator(0))
+    half = shape.rvs(_PAIRS).reshape(-1, k)
+    points = np.concatenate([np.zeros((1, k)), half, -half])  # the mode itself is always inside the bounds
+    return points, shape.logpdf(points)
+
+
+def _update(group: Group, weak: Group, problems: Sequence[Problem], found: Sequence[_Person]) -> Group:
+    """Match the group's moments to the people's. MacKay's form has EM's fixed point, and crawls less on short data."""
     names = [problem.names for problem in problems]
-    modes = _by_name(names, [mode.unit for mode, _ in found]).reindex(columns=group.mean.index)
-    variances = _by_name(names, [variance for _, variance in found]).reindex(columns=group.mean.index)
-    informed = (1 - variances / group.sd**2).sum() + _EXTRA_PEOPLE  # how many people the data amount to
-    pull = (modes - group.mean).sum() + _EXTRA_PEOPLE * (weak.mean - group.mean)
-    mean = group.mean + pull / ((informed + modes.count() + _EXTRA_PEOPLE) / 2)
-    sd = ((((modes - group.mean) ** 2).sum() + _EXTRA_PEOPLE * weak.sd**2) / informed) ** 0.5
+    means = _by_name(names, [person.mean for person in found])[group.mean.index]
+    variances = _by_name(names, [person.variance for person in found])[group.mean.index]
+    centre, variance = group.distribution(list(group.mean.index)).stats()
+    informed = (1 - variances / variance).sum().clip(lower=0) + _EXTRA_PEOPLE  # how many people the data amount to
+    pull = (means - centre).sum() + _EXTRA_PEOPLE * (weak.mean - group.mean)
+    mean = (group.mean + pull / ((informed + means.count() + _EXTRA_PEOPLE) / 2)).clip(0, 1)
+    spread = (((means - centre) ** 2).sum() + _EXTRA_PEOPLE * weak.sd**2) / informed
+    sd = (group.sd * (spread / variance) ** 0.5).clip(upper=1)
     change = np.maximum((mean - group.mean).abs(), (sd - group.sd).abs()) / sd
     return Group(mean, sd, bool(change.max() < _TOLERANCE))
 
