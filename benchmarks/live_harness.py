@@ -37,11 +37,12 @@ INSTRUMENT = """() => {
   for (const kind of ["keydown", "pointermove"]) addEventListener(kind, (event) => (log.input = event.timeStamp), true);
 }"""
 
-# Waits for a drawing and then for `quiet` ms without one. Gives the time from the last input to the last drawing.
+# Waits for a drawing after the last input, and then for `quiet` ms without one. Gives the time between the two.
 SETTLE = """async (quiet) => {
   const log = window.benchmark;
   const started = performance.now();
-  while (log.paints.length === 0 || performance.now() - log.paints.at(-1)[1] < quiet) {
+  const last = () => log.paints.at(-1)?.[1] ?? 0;
+  while (last() < log.input || performance.now() - last() < quiet) {
     if (performance.now() - started > 30000) throw new Error("The plots did not change, or did not settle.");
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
@@ -122,6 +123,7 @@ def backlog(page, slider):
     while time.monotonic() < deadline:
         step += 1
         page.mouse.move(x - 60 + 4 * abs(step % 60 - 30), y)
+    page.mouse.move(x + 90, y)  # somewhere new, so that the drag ends with a change
     page.mouse.up()
     return page.evaluate(SETTLE, 800)
 

@@ -106,6 +106,7 @@ function create(models, stage) {
     fill(models.other, y && { x: sequence(y.length, (t) => t + 1), low: none, high: none, ...run.other });
     const rated = run.show_ratings ? trials.filter((t) => !Number.isNaN(run.rating[t])) : [];
     fill(models.ratings, marks(rated.map((t) => ({ x: t, y: run.rating[t], size: run.observed ? size : 0.7 * size }))));
+    fill(models.joined, run.show_model ? null : models.ratings.data);
     if (!models.rug) return;
     const [low, high] = run.scale;
     const edge = (t) => (run.feedback[t] ? high + 0.06 * (high - low) : low - 0.06 * (high - low));
@@ -123,7 +124,7 @@ function create(models, stage) {
 
   function updatePrediction() {
     const own = run.groups.map((_, group) => trials.filter((t) => run.group[t] === group));
-    const ys = own.map((ts) => ts.map((t) => run.p_approve[t]));
+    const ys = own.map((ts) => ts.map((t) => run.chance[t]));
     fill(models.chance_lines, { xs: own, ys, colour: run.groups.map((group) => group.colour) });
     const mark = (t, y) => {
       const group = run.groups[run.group[t]];
@@ -131,7 +132,7 @@ function create(models, stage) {
     };
     const predicted = run.observed ? own.flat().filter((t) => !Number.isNaN(run.prediction[t])) : [];
     const answers = predicted.map((t) => mark(t, run.prediction[t] ? 1.1 : -0.1));
-    fill(models.chances, marks([...own.flat().map((t) => mark(t, run.p_approve[t])), ...answers]));
+    fill(models.chances, marks([...own.flat().map((t) => mark(t, run.chance[t])), ...answers]));
   }
 
   function updateResponse() {

@@ -29,6 +29,13 @@ function fillTrack(range) {
   range.style.setProperty("--filled", `${(100 * range.value) / Math.max(range.max, 1)}%`);
 }
 
+// Panel may draw a component again without removing it, and then forgets what was to be done on removal.
+function onRemove({ model, view }, cleanUp) {
+  view.cleanUp?.();
+  view.cleanUp = cleanUp;
+  model.on("remove", cleanUp);
+}
+
 function download(blob, name) {
   const link = h("a", { href: URL.createObjectURL(blob), download: name });
   link.click();

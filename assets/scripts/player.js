@@ -58,9 +58,13 @@ function makePlayer(clock, signal) {
   );
 }
 
-function renderPlayer({ model }) {
+function renderPlayer({ model, view }) {
   const clock = Clock.named(model.channel);
   const listening = new AbortController();
+  onRemove({ model, view }, () => {
+    listening.abort();
+    clock.pause();
+  });
   let syncing = false;
   const exclusively = (action) => () => {
     if (syncing) return;
@@ -84,10 +88,6 @@ function renderPlayer({ model }) {
   follow("speed", setSpeed);
   model.on("playing", () => syncing || (model.playing ? clock.play() : clock.pause()));
   clock.addEventListener("settled", exclusively(report), { signal: listening.signal });
-  model.on("remove", () => {
-    listening.abort();
-    clock.pause();
-  });
   const element = makePlayer(clock, listening.signal);
   if (model.playing) clock.play();
   return element;

@@ -1,6 +1,6 @@
 // A menu of things to take away. Python makes each one when it is asked for.
 
-function renderShare({ model }) {
+function renderShare({ model, view }) {
   const item = (label, action) => h("button", { onclick: () => (close(), action()) }, label);
   const picker = h("input", { type: "file", accept: ".json,application/json", hidden: "" });
   picker.onchange = async () => {
@@ -42,7 +42,7 @@ function renderShare({ model }) {
   });
   const closeOutside = (event) => event.composedPath().includes(root) || (menu.open = false);
   document.addEventListener("pointerdown", closeOutside);
-  model.on("remove", () => document.removeEventListener("pointerdown", closeOutside));
+  onRemove({ model, view }, () => document.removeEventListener("pointerdown", closeOutside));
   menu.ontoggle = () => menu.open && notice.replaceChildren();
   model.on("notice", () => tell(model.notice));
   tell(model.notice);

@@ -9,6 +9,38 @@ function unpack(text) {
   });
 }
 
+// On each paint Bokeh moves an empty element over every glyph and axis, which makes the browser restyle the plot.
+// After new data it also measures the axes again, which only a range that follows the data needs.
+function spareWork(view) {
+  for (const renderer of view.renderer_views.values()) {
+    if (renderer.glyph || renderer.model.ticker) renderer.update_position = () => {};
+  }
+  const fixed = [view.model.x_range, view.model.y_range].every((range) => range.type === "Range1d");
+  if (fixed && view._range_manager) view._range_manager.invalidate_dataranges = false;
+}
+
+// Holds the plots back while a script draws, and paints them together on the next frame. Left alone, each plot waits
+// on a timer of its own, which skips frames.
+function makePainter(getViews) {
+  let held = null;
+  function paint() {
+    const views = held.filter((view) => !view.is_destroyed);
+    held = null;
+    for (const view of views) {
+      spareWork(view);
+      view.unpause(true);
+      if (view._invalidate_all === false) view.paint();
+      else view.repaint();
+    }
+  }
+  return () => {
+    if (held) return;
+    held = getViews().filter((view) => view?.has_finished());
+    for (const view of held) view.pause();
+    requestAnimationFrame(paint);
+  };
+}
+
 // `contents` maps each card's key to [its element, a function that returns its Bokeh view].
 function makeStage({ layout, contents, models, source, clock, send }) {
   const cards = {};
@@ -31,13 +63,15 @@ function makeStage({ layout, contents, models, source, clock, send }) {
   const viewOf = (key) => contents[key][1]();
   const create = new Function(`${source}\nreturn create;`)();
   const drawing = create(models, { say, send, clock, viewOf, card: (key, changes) => cards[key]?.set(changes) });
-  const member = { length: 0, draw: (trial) => drawing.draw(trial) };
+  const hold = makePainter(() => Object.keys(contents).map(viewOf));
+  const member = { length: 0, draw: (trial) => (hold(), drawing.draw(trial)) };
 
   function update(packed) {
     const data = unpack(packed);
     if (data.length === undefined) return;
     for (const [key, changes] of Object.entries(data.cards ?? {})) cards[key]?.set(changes);
     member.length = data.length;
+    hold();
     drawing.update(data);
     clock.views.add(member);
     clock.seek(clock.wanted);
@@ -66,7 +100,7 @@ function renderStage({ model, view }) {
     send: (message) => model.send_msg(message),
   });
   model.on("packed", () => stage.update(model.packed));
-  model.on("remove", stage.remove);
+  onRemove({ model, view }, stage.remove);
   stage.update(model.packed);
   return stage.element;
 }

@@ -1,10 +1,12 @@
 """The base of the components that are drawn by our own scripts."""
 
 from functools import cache
-from typing import Any
+from typing import Any, ClassVar
 
 import panel as pn
+from bokeh.core.serialization import Serializable, Serializer
 from bokeh.document import Document
+from panel.io import unlocked
 from panel.io.state import set_curdoc
 
 from sociometer.assets import ASSETS
@@ -27,22 +29,48 @@ def component(call: str, *names: str) -> str:
     return f"{script('dom', *names)}\nexport const render = {call};"
 
 
+class _Definition(Serializable):
+    """A data model's definition, always in full: a browser cannot resolve a second mention in the same message."""
+
+    def __init__(self, data_model: type) -> None:
+        self.data_model = data_model
+
+    def to_serializable(self, serializer: Serializer) -> Any:
+        return Serializer().encode(self.data_model)
+
+
 class Script(pn.custom.JSComponent):
     """A component in plain JavaScript that answers without delay."""
 
     __abstract = True
     _debounce = 0
+    #: Parameters that only Python sets, and that hold no components. They skip Panel's checks for either.
+    _one_way: ClassVar[frozenset[str]] = frozenset()
 
     def _get_properties(self, doc: Document | None) -> dict[str, Any]:
         properties = super()._get_properties(doc)
         # Naming a bundle skips the browser's JSX compiler, which would run once for each instance.
         properties["bundle"] = f"sociometer-{type(self).__name__}-{hash(self._esm)}"
-        if doc is not None and doc.session_context and pn.state.loaded:
-            # Panel tells only one open tab about a class imported late, and pages are imported on demand.
-            properties["_defs"] = [type(self)._data_model]
+        # A tab knows the classes that existed when it opened, and pages are imported on demand. Panel tells only one
+        # tab about a later class, and may choose a tab that has yet to open, which then fails.
+        already_open = doc is not None and doc.session_context and pn.state.loaded
+        properties["_defs"] = [_Definition(self._data_model)] if already_open else []
         return properties
+
+    @classmethod
+    def _patch_datamodel_ref(cls, props: Any, ref: str) -> None:
+        # Panel's version searches every plot inside the component on each update. Children tag their own models.
+        if f"__ref:{ref}" not in props.tags:
+            props.tags.append(f"__ref:{ref}")
+
+    def _update_model(self, events: dict[str, Any], msg: Any, root: Any, model: Any, doc: Document, comm: Any) -> None:
+        if msg.keys() <= self._one_way:
+            self._set_on_model(msg, root, model.data)
+        else:
+            super()._update_model(events, msg, root, model, doc, comm)
 
     def _process_bokeh_event(self, doc: Document, event: Any) -> None:
         # Panel's version flips the process-wide busy flag, which sends two messages to every visitor.
-        with set_curdoc(doc):
+        # Whatever the event changes goes back as one message.
+        with set_curdoc(doc), unlocked():
             self._process_event(event)

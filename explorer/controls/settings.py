@@ -16,6 +16,8 @@ MAX_BYTES = 100_000
 
 def _parse(parameter: param.Parameter, value: Any) -> Any:
     """A value from a link or a file, as the parameter's own type. Text stays text, so `007` is not 7."""
+    if value is None and parameter.allow_None:
+        return None
     text = str(value)
     if isinstance(parameter, param.Boolean):
         return {"true": True, "false": False}[text.lower()]
@@ -51,7 +53,7 @@ class Settings:
         if self.model and not self.private():
             values |= self.model().values()
         # A model is saved by its key.
-        return {name: getattr(value, "key", value) for name, value in values.items() if value not in (None, "")}
+        return {name: getattr(value, "key", value) for name, value in values.items()}
 
     def apply(self, values: Mapping[str, Any]) -> str:
         """Take every usable value. Returns a sentence that names the others, or nothing if there are none."""
@@ -81,7 +83,8 @@ class Settings:
 
     def link(self) -> str:
         """The page's address from the site's root, such as `self_esteem?model=belief&zeta=0.9`."""
-        return f"{self.page.key}?{urlencode(self.values(), safe=':,')}"
+        values = {name: value for name, value in self.values().items() if value not in (None, "")}
+        return f"{self.page.key}?{urlencode(values, safe=':,')}"
 
     def dumps(self) -> str:
         return json.dumps({"sociometer": VERSION, "page": self.page.key, "settings": self.values()}, indent=2) + "\n"

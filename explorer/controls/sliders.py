@@ -43,6 +43,7 @@ class ParameterSliders(Script):
     specs = param.List(item_type=dict)
     state = param.Dict({"values": {}, "serial": 0})
 
+    _one_way = frozenset({"state"})
     _esm = component("renderSliders", "sliders")
     _stylesheets = [stylesheet("sliders")]
     _rename = {"model": None, "only": None, "without": None}

@@ -77,13 +77,14 @@ def _feedback(run: dict[str, Any]) -> dict[str, Any]:
 
 def _prediction(run: dict[str, Any]) -> dict[str, Any]:
     groups = run["groups"][: len(theme.CATEGORIES)]
-    chances = [(group["name"], run["p_approve"][run["group"] == i]) for i, group in enumerate(groups)]
+    chances = [(group["name"], run["chance"][run["group"] == i]) for i, group in enumerate(groups)]
     means = ", ".join(f"{name} {chance.mean():.2f}" for name, chance in chances if len(chance))
-    summary = f"The mean chance of predicting approval: {means}." if means else "There are no trials yet."
-    if run["observed"] and not np.isnan(run["prediction"]).all():
+    title = "Chance of predicting approval" if run["predicts"] else "Expected approval"
+    summary = f"{title}, on average: {means}." if means else "There are no trials yet."
+    if run["observed"] and run["predicts"]:
         summary += " Their own predictions are marked above (approval) and below (disapproval)."
     legend = [legend_entry(group["name"], group["colour"], group["marker"]) for group in groups]
-    return {"title": "Chance of predicting approval", "legend": legend, "summary": summary}
+    return {"title": title, "legend": legend, "summary": summary}
 
 
 def _response(run: dict[str, Any]) -> dict[str, Any]:

@@ -25,6 +25,7 @@ _COLUMNS = {
     "curve": ("x", "y", "low", "high"),
     "other": ("x", "y", "low", "high"),
     "ratings": ("x", "y", "size"),
+    "joined": ("x", "y"),
     "rug": _MARKS,
     "errors": _MARKS,
     "chances": _MARKS,
@@ -95,6 +96,7 @@ class ApprovalFigures:
             band = models.VArea(x="x", y1="low", y2="high", fill_color=colour, fill_alpha=0.2)
             self._draw(plot, name, band)
             self._draw(plot, name, models.Line(line_color=colour, line_width=2, line_dash=dash))
+        self._draw(plot, "joined", models.Line(line_color=theme.DATA, line_alpha=0.6))
         self._draw(plot, "ratings", models.Scatter(size="size", fill_color=theme.DATA, line_color=None))
         if "feedback" not in self._plots:
             self._draw(plot, "rug", _marks())

@@ -71,6 +71,7 @@ class ApprovalRun:
 
     def common(self) -> dict[str, Any]:
         trials = self.person.trials
+        predicts = self.person.has("predictions") or len(trials) == 0
         groups = [
             {"name": group_name(label), "colour": theme.colour(i), "marker": theme.MARKERS[i % len(theme.MARKERS)]}
             for i, label in enumerate(self.person.groups)
@@ -88,7 +89,10 @@ class ApprovalRun:
             **{name: _single(np.append(np.nan, trials[name])) for name in ("feedback", "prediction")},
             "rating": self.rating(np.append(np.nan, trials["rating"])),
             "esteem": self.esteem,
-            **{name: _single(self.series[name]) for name in ("expectation", "prediction_error", "p_approve")},
+            **{name: _single(self.series[name]) for name in ("expectation", "prediction_error")},
+            # With no predictions to fit it to, the prediction rule would show only its defaults.
+            "predicts": predicts,
+            "chance": _single(self.series["p_approve" if predicts else "expectation"]),
         }
 
     def band(self) -> dict[str, np.ndarray]:

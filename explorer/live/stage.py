@@ -9,7 +9,8 @@ import numpy as np
 import panel as pn
 import param
 from bokeh.model import Model
-from bokeh.models import Axis, ColumnDataSource, Grid, Plot
+from bokeh.models import ColumnDataSource, Plot
+from panel.io import remove_root
 
 from sociometer.explorer.controls.player import Player
 from sociometer.explorer.controls.script import Script, component, stylesheet
@@ -27,6 +28,18 @@ def _pack(value: Any) -> Any:
     kinds = {"f": "float64" if value.dtype == np.float64 else "float32", "b": "uint8"}
     kind = "uint8" if value.dtype == np.uint8 else kinds.get(value.dtype.kind, "int32")
     return {"type": kind, "base64": base64.b64encode(value.astype(kind, copy=False).tobytes()).decode("ascii")}
+
+
+class _Figure(pn.pane.Bokeh):
+    """Hands a figure over as it is. Panel's pane first searches it three times, for callbacks and to theme it."""
+
+    priority = 0.0  # never chosen for a user's own figures
+
+    def _get_model(self, doc: Any, root: Any = None, parent: Any = None, comm: Any = None) -> Model:
+        if self.object.document not in (None, doc):  # shown again, in another cell of a notebook
+            remove_root(self.object, doc)
+        self._models[root.ref["id"]] = (self.object, parent)
+        return self.object
 
 
 class Stage(Script):
@@ -48,6 +61,7 @@ class Stage(Script):
     channel = param.String()
     packed = param.String("{}")
 
+    _one_way = frozenset({"packed"})
     _esm = component("renderStage", "clock", "card", "stage")
     _stylesheets = [stylesheet("card", "stage")]
 
@@ -73,7 +87,7 @@ class Stage(Script):
         self._run: dict[str, Any] = {}
         for figure in figures.values():
             # Otherwise every resize and every change of theme is uploaded, property by property.
-            for part in (figure, *figure.select(type=Axis), *figure.select(type=Grid)):
+            for part in (figure, *figure.axis, *figure.grid):
                 part.syncable = False
         areas = areas or list(figures)
         grid = {
@@ -84,7 +98,7 @@ class Stage(Script):
             "stacked": f"{stacked}px",
         }
         super().__init__(
-            plots=[pn.pane.Bokeh(figure, margin=0) for figure in figures.values()],
+            plots=[_Figure(figure, margin=0) for figure in figures.values()],
             keys=list(figures),
             ids={name: model.id for name, model in models.items()},
             grid=grid,

@@ -11,6 +11,7 @@ from sociometer.explorer.pages.base import Page
 from sociometer.explorer.pages.live.participant import Participant, names
 from sociometer.explorer.workspace import READING, SETTINGS
 from sociometer.models.data import limits
+from sociometer.models.errors import InputError
 from sociometer.models.model import Model
 from sociometer.models.registry import WINNERS, get_model
 
@@ -53,9 +54,11 @@ class LivePage(Page):
         """Turn to a participant's trials and fitted parameters, to a model, or to both."""
         who = self.who if participant is None else Participant.of(self.workspace, self.family, participant)
         if who and not isinstance(model, Model):
-            keys = [self.model.key] if self.model.key in who.fits or not who.fits else list(who.fits)
-            model = who.model(keys[0] if model is None else get_model(model).key)
+            key = self.model.key if self.model.key in who.fits else next(iter(who.fits), WINNERS[self.family])
+            model = who.model(key if model is None else get_model(model).key)
         own_trials = self.own_trials if who is None or participant is None else who.person is not None
+        if who and own_trials and (objection := get_model(model).objection(who.person)):
+            raise InputError(objection)
         self.param.update(model=model or self.model, who=who, own_trials=own_trials)
 
     def leave(self) -> None:

@@ -53,7 +53,8 @@ class Widgets(LiveWidgets):
             self.page.own_trials = True
         else:
             self.page.param.update(scenario=FIRST_PHASES if key == OWN_PHASES else key, length=None, own_trials=False)
-        self.page.player.seek(None)
+        if not self.page.player.playing:
+            self.page.player.seek(None)
 
     def _toggle_pin(self) -> None:
         if self.view.pinned is None:
