@@ -11,6 +11,8 @@ from sociometer.explorer.pages import PAGES
 _EXPORTS = {
     **{entry.class_name: f"pages.{key}" for key, entry in PAGES.items()},
     "Page": "pages.base",
+    "TraitView": "live.trait_view",
+    "network_plot": "plots.network",
     "Workspace": "workspace",
 }
 
