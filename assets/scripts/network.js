@@ -4,6 +4,7 @@ const STEP_MS = 380; // how long the ripple takes over one edge, unless the next
 const MARGIN = 0.45;
 const LABEL_HEIGHT = 15;
 const MAX_LABELS = 40;
+const MANY = 300; // traits
 const MAX_ARROWS = 150;
 
 // Collects rows for a Bokeh source. An empty source that stays empty is left alone, which saves a repaint.
@@ -163,11 +164,12 @@ class NetworkDrawing {
     const { x, y, radius } = this.traits;
     const strength = 0.6 + 0.4 * Math.min(Math.abs(this.scene.change) / 0.6, 1);
     const thickness = Math.min(Math.max(this.unit / 30, 0.55), 1.3);
+    const furthest = this.scene.hurried && this.size > MANY ? 1 : Infinity; // the rest would be a blur, at a high price
     const near = [];
     for (const j of this.hubs) {
       const share = reach[j] / 255;
       const arrived = this.front - steps[j];
-      if (share === 0 || arrived <= -1) continue;
+      if (share === 0 || arrived <= -1 || steps[j] > furthest) continue;
       const weight = Math.min(2 * share, 1) ** 2.5 * strength;
       if (before[j] >= 0) {
         const style = { colour, alpha: 0.08 + 0.8 * weight, width: thickness * (0.4 + 2 * weight) };
@@ -175,7 +177,7 @@ class NetworkDrawing {
       }
       if (steps[j] === 1) near.push(j);
       const pulse = arrived < 0 ? 0 : Math.max(1 - arrived, 0);
-      if (arrived >= 0 && (steps[j] <= 1 || (pulse && this.size <= 500))) {
+      if (arrived >= 0 && (steps[j] <= 1 || (pulse && this.size <= MANY))) {
         const glow = radius[j] + 0.4 * share * strength * (1 + 2 * pulse);
         layers.halos.add({ x: x[j], y: y[j], radius: glow, colour, fill: 0.3 * weight + 0.3 * pulse, line: 0.5 * pulse });
       }

@@ -12,7 +12,7 @@ function create(models, stage) {
   const fixed = { traits, discs: models.discs.data, facts };
   const drawing = (key) => new NetworkDrawing(parts[key], fixed, { getView: () => stage.viewOf(key), choose });
   const networks = new Map(Object.keys(parts).filter((key) => parts[key].nodes).map((key) => [key, drawing(key)]));
-  let run, positions, shown, asked;
+  let run, positions, shown, drawn, asked;
 
   function choose(trait) {
     for (const network of networks.values()) {
@@ -108,11 +108,15 @@ function create(models, stage) {
   function draw(trial) {
     if (networks.size) askAround(trial);
     drawNetworks(trial);
+    // The feedback and the evidence depend on no parameter, so a slider's move leaves them as they are.
+    const situation = `${run.stream} ${run.chosen} ${trial}`;
+    const moved = situation !== drawn;
     for (const [key, chart] of Object.entries(run.charts)) {
-      drawCurves(parts[key].curves, chart.curves, trial);
-      if (chart.right) drawCurves(parts[key].right, chart.right, trial);
-      if (chart.similarity) drawDots(parts[key].dots, chart.similarity, trial);
+      if (moved || !chart.right) drawCurves(parts[key].curves, chart.curves, trial);
+      if (moved && chart.right) drawCurves(parts[key].right, chart.right, trial);
+      if (moved && chart.similarity) drawDots(parts[key].dots, chart.similarity, trial);
     }
+    drawn = situation;
     if (run.commentary) stage.say(commentary(trial));
     shown = trial;
   }

@@ -6,12 +6,18 @@ import numpy as np
 from bokeh.model import Model
 from bokeh.models import (
     AdaptiveTicker,
+    Circle,
     ColumnDataSource,
     FixedTicker,
+    Glyph,
     LinearAxis,
+    MultiLine,
     Plot,
     PrintfTickFormatter,
     Range1d,
+    Scatter,
+    Segment,
+    Text,
     WheelZoomTool,
 )
 
@@ -25,7 +31,12 @@ from sociometer.models.traits.task import MIDPOINT, SCALE
 Parts = tuple[Plot, dict[str, Model]]
 FAMILIARITY = theme.colour(1)
 UNCERTAINTY = theme.colour(3)
-_MOVING: dict[str, Any] = {"level": "overlay"}
+_MARKER: dict[str, Any] = {"size": "size", "fill_color": "colour", "fill_alpha": "alpha", "line_color": None}
+
+
+def _add(plot: Plot, data: ColumnDataSource, glyph: Glyph, level: str = "overlay", **options: Any) -> None:
+    # A figure's own methods would also make, send and update glyphs for muting and selection.
+    plot.add_glyph(data, glyph, level=level, selection_glyph=None, nonselection_glyph=None, **options)
 
 
 def _range(start: float = 0, end: float = 1) -> Range1d:
@@ -79,25 +90,36 @@ def network_figure(network: Network, fixed: dict[str, ColumnDataSource], caption
         "names": source("x", "y", "text"),
         "callouts": source("x", "y", "text", "colour"),
     }
-    shape = {"x": "x", "y": "y", "radius": "radius"}
-    plot.circle(**shape, color="colour", fill_alpha=0.06, line_alpha=0.8, line_width=1.5, source=fixed["discs"])
-    plot.segment(color=theme.MUTED, alpha=network_parts.edge_alpha(network), line_width=0.7, source=fixed["edges"])
-    badge = network_parts.LABEL_STYLE | {"text_font_style": "bold", "border_line_color": "colour", "padding": (5, 2)}
-    plot.text("x", "name_y", "name", source=fixed["discs"], **badge, border_line_width=1.5)
-    plot.segment(color="colour", alpha="alpha", line_width="width", source=moving["lines"], **_MOVING)
-    plot.circle(
-        **shape, color="colour", fill_alpha="fill", line_alpha="line", line_width=2.5, source=moving["halos"], **_MOVING
-    )
-    outline = theme.DATA if len(network.traits) <= 500 else None  # outlines would swamp small circles
-    plot.circle(**shape, fill_color="colour", line_color=outline, line_width=0.7, source=moving["nodes"], **_MOVING)
-    arrowhead = {"marker": "triangle", "size": "size", "angle": "angle", "fill_alpha": "alpha", "line_color": None}
-    plot.scatter("x", "y", fill_color="colour", source=moving["heads"], **arrowhead, **_MOVING)
-    plot.text("x", "y", "text", source=moving["names"], **network_parts.LABEL_STYLE, **_MOVING)
-    callout = badge | {"text_font_size": "13px", "background_fill_alpha": 0.96, "border_line_width": 2}
-    plot.text("x", "y", "text", source=moving["callouts"], **callout, **_MOVING)
+    _draw_network(plot, network, fixed, moving)
     paths = ColumnDataSource({"source": [], "before": [], "steps": [], "reach": []})
     plot.tags = [paths]  # a model reaches the browser only if something refers to it
     return plot, {"plot": plot, "paths": paths, **moving}
+
+
+def _draw_network(
+    plot: Plot, network: Network, fixed: dict[str, ColumnDataSource], moving: dict[str, ColumnDataSource]
+) -> None:
+    """Each glyph takes its position from the columns of the same names."""
+    circle = {"radius": "radius", "fill_color": "colour", "line_color": "colour"}
+    badge = network_parts.LABEL_STYLE | {"text_font_style": "bold", "border_line_color": "colour", "padding": (5, 2)}
+    callout = badge | {"text_font_size": "13px", "background_fill_alpha": 0.96}
+    outline = theme.DATA if len(network.traits) <= 500 else None  # outlines would swamp small circles
+    faint = network_parts.edge_alpha(network)
+    for data, glyph in (
+        (fixed["discs"], Circle(**circle, fill_alpha=0.06, line_alpha=0.8, line_width=1.5)),
+        (fixed["edges"], Segment(line_color=theme.MUTED, line_alpha=faint, line_width=0.7)),
+        (fixed["discs"], Text(y="name_y", text="name", **badge, border_line_width=1.5)),
+    ):
+        _add(plot, data, glyph, level="glyph")
+    for name, glyph in (
+        ("lines", Segment(line_color="colour", line_alpha="alpha", line_width="width")),
+        ("halos", Circle(**circle, fill_alpha="fill", line_alpha="line", line_width=2.5)),
+        ("nodes", Circle(radius="radius", fill_color="colour", line_color=outline, line_width=0.7)),
+        ("heads", Scatter(marker="triangle", angle="angle", **_MARKER)),
+        ("names", Text(**network_parts.LABEL_STYLE)),
+        ("callouts", Text(**callout, border_line_width=2)),
+    ):
+        _add(plot, moving[name], glyph)
 
 
 def _chart(y_label: str, y_range: Range1d) -> Any:
@@ -116,8 +138,7 @@ def _scale_chart(y_label: str) -> Any:
 
 def _curves(plot: Any, **options: Any) -> ColumnDataSource:
     curves = source("xs", "ys", "colour", "width", "dash")
-    style = {"color": "colour", "line_width": "width", "line_dash": "dash", "line_join": "bevel"}
-    plot.multi_line("xs", "ys", source=curves, **style, **_MOVING, **options)
+    _add(plot, curves, MultiLine(line_color="colour", line_width="width", line_dash="dash"), **options)
     return curves
 
 
@@ -125,8 +146,7 @@ def trait_figure() -> Parts:
     """One trait's expectations, over the feedback that made them."""
     plot = _scale_chart("Expectation")
     dots = source("x", "y", "size", "colour", "alpha", "marker")
-    style = {"size": "size", "marker": "marker", "fill_color": "colour", "fill_alpha": "alpha", "line_color": None}
-    plot.scatter("x", "y", source=dots, **style, **_MOVING)
+    _add(plot, dots, Scatter(marker="marker", **_MARKER))
     return plot, {"plot": plot, "dots": dots, "curves": _curves(plot)}
 
 

@@ -1,5 +1,6 @@
 """The stage on which trait runs are drawn: one network or three, and the charts beside them."""
 
+import zlib
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -88,7 +89,7 @@ class TraitScene:
         trials = main.person.trials
         self.stage.run = {
             "length": len(trials),
-            "stream": main.person.digest(),
+            "stream": zlib.crc32(trials.tobytes()),
             "trait": trials["trait"],
             **{name: trials[name].astype(np.float32) for name in ("rating", "feedback")},
             "chosen": trait,

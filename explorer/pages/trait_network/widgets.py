@@ -14,7 +14,7 @@ OWN = "own"
 DATASET = "elder-network"
 _FORMATS = (
     "A network is edges.csv (source, target) with traits.csv (trait, community), a labelled adjacency matrix, "
-    "GraphML, or nominations (rater, trait, depends_on). Trials and fits can be dropped here too."
+    "GraphML, or nominations (rater, trait, depends_on)."
 )
 
 
