@@ -9,7 +9,6 @@ from bokeh.models import (
     Circle,
     ColumnDataSource,
     FixedTicker,
-    Glyph,
     LinearAxis,
     MultiLine,
     Plot,
@@ -20,6 +19,8 @@ from bokeh.models import (
     Text,
     WheelZoomTool,
 )
+from bokeh.models.annotations import Title
+from bokeh.models.glyph import Glyph
 
 from sociometer.explorer import theme
 from sociometer.explorer.live.stage import source
@@ -40,7 +41,7 @@ def _add(plot: Plot, data: ColumnDataSource, glyph: Glyph, level: str = "overlay
 
 
 def _range(start: float = 0, end: float = 1) -> Range1d:
-    return Range1d(start, end, syncable=False)
+    return Range1d(start=start, end=end, syncable=False)
 
 
 def fixed_sources(network: Network) -> dict[str, ColumnDataSource]:
@@ -75,10 +76,8 @@ def network_figure(network: Network, fixed: dict[str, ColumnDataSource], caption
     plot = theme.figure(x_range=_range(), y_range=_range(), min_border=0, lod_threshold=None)
     plot.axis.visible = plot.grid.visible = False
     if captioned:
-        plot.title_location = "below"
-        plot.title.update(
-            text=network.label, align="center", text_font_size="11px", text_font_style="normal", standoff=0
-        )
+        caption = Title(text=network.label, align="center", text_font_size="11px", text_font_style="normal", standoff=0)
+        plot.update(title=caption, title_location="below")
     zoom = WheelZoomTool(modifiers="ctrl")
     plot.add_tools(zoom)
     plot.toolbar.active_scroll = zoom
@@ -100,9 +99,13 @@ def _draw_network(
     plot: Plot, network: Network, fixed: dict[str, ColumnDataSource], moving: dict[str, ColumnDataSource]
 ) -> None:
     """Each glyph takes its position from the columns of the same names."""
-    circle = {"radius": "radius", "fill_color": "colour", "line_color": "colour"}
-    badge = network_parts.LABEL_STYLE | {"text_font_style": "bold", "border_line_color": "colour", "padding": (5, 2)}
-    callout = badge | {"text_font_size": "13px", "background_fill_alpha": 0.96}
+    circle: dict[str, Any] = {"radius": "radius", "fill_color": "colour", "line_color": "colour"}
+    badge: dict[str, Any] = network_parts.LABEL_STYLE | {
+        "text_font_style": "bold",
+        "border_line_color": "colour",
+        "padding": (5, 2),
+    }
+    callout: dict[str, Any] = badge | {"text_font_size": "13px", "background_fill_alpha": 0.96}
     outline = theme.DATA if len(network.traits) <= 500 else None  # outlines would swamp small circles
     faint = network_parts.edge_alpha(network)
     for data, glyph in (
@@ -154,9 +157,10 @@ def evidence_figure() -> Parts:
     """One trait's familiarity and uncertainty, each on its own axis."""
     plot = _chart("Familiarity", _range())
     plot.extra_y_ranges = {"bits": _range(0, 3)}  # seven equally likely values have 2.81 bits
-    bits = LinearAxis(y_range_name="bits", axis_label="Bits", ticker=FixedTicker(ticks=[0, 1, 2, 3]))
-    plot.yaxis.ticker.desired_num_ticks = 3
+    bits = LinearAxis(y_range_name="bits", axis_label="Bits")
     plot.add_layout(bits, "right")
+    for axis in plot.yaxis:
+        axis.ticker.desired_num_ticks = 3
     theme.style(plot)
     return plot, {"plot": plot, "curves": _curves(plot), "right": _curves(plot, y_range_name="bits")}
 

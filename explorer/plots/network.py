@@ -23,7 +23,7 @@ def network_plot(
 ) -> hv.Overlay:
     """The network in the explorer's layout, coloured by `values`, one for each trait, between `limits`.
 
-    The `named` traits of highest outdegree are labelled, and the rest are named on hover.
+    Each community's trait of highest outdegree is labelled, up to `named` of them. All are named on hover.
     """
     network = get_network(network)
     nodes, discs = network_parts.nodes(network), network_parts.discs(network)
@@ -57,7 +57,8 @@ def network_plot(
         hover_tooltips=["trait", "community", "outdegree", "indegree", (label, "@value{0.00}")],
         **options,
     )
-    hubs = np.argsort(-network.outdegree, kind="stable")[:named]
+    ranked = np.argsort(-network.outdegree, kind="stable")
+    hubs = ranked[np.sort(np.unique(network.community_index[ranked], return_index=True)[1])][:named]
     names = [(*layout(network).points[hub] - (0, 0.5), network.traits[hub]) for hub in hubs]
     names += [row for row in zip(discs["x"], discs["name_y"], discs["name"], strict=True) if row[2]]
     labels = hv.Labels(names).opts(**network_parts.LABEL_STYLE, **options)

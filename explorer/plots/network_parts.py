@@ -1,5 +1,7 @@
 """The shapes that a network is drawn from, shared by the live view and the HoloViews plot."""
 
+from typing import Any
+
 import numpy as np
 from bokeh.core.properties import value
 from bokeh.palettes import interp_palette
@@ -17,11 +19,11 @@ SHADES = 241  # a fortieth of a scale point each, so that a shade fits one byte
 
 # Most expectations lie within a point or two of the middle, so the colours change fastest there.
 _offsets = np.linspace(-1, 1, SHADES)
-_ramp = interp_palette(["#852f03", *theme.DIVERGING, "#0c3f78"], 1001)
+_ramp = interp_palette(("#852f03", *theme.DIVERGING, "#0c3f78"), 1001)
 PALETTE = [_ramp[round(500 + 500 * np.tanh(1.3 * offset) / np.tanh(1.3))] for offset in _offsets]
 
 # Dark on a pale plate, which reads over edges and traits in either theme.
-LABEL_STYLE = {
+LABEL_STYLE: dict[str, Any] = {
     "text_font": value(theme.FONT),
     "text_font_size": "11px",
     "text_color": "#23232c",
@@ -33,10 +35,10 @@ LABEL_STYLE = {
     "padding": (3, 1),
 }
 
-Columns = dict[str, np.ndarray | list]
+Columns = dict[str, Any]
 
 
-def shades(expectations: np.ndarray) -> np.ndarray:
+def shades(expectations: Any) -> np.ndarray:
     """Expectations as positions in the palette."""
     return np.interp(expectations, SCALE, (0, SHADES - 1)).round().astype(np.uint8)
 
