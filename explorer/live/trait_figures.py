@@ -108,12 +108,12 @@ def _draw_network(
     callout: dict[str, Any] = badge | {"text_font_size": "13px", "background_fill_alpha": 0.96}
     outline = theme.DATA if len(network.traits) <= 500 else None  # outlines would swamp small circles
     faint = network_parts.edge_alpha(network)
-    for data, glyph in (
+    for data, still in (
         (fixed["discs"], Circle(**circle, fill_alpha=0.06, line_alpha=0.8, line_width=1.5)),
         (fixed["edges"], Segment(line_color=theme.MUTED, line_alpha=faint, line_width=0.7)),
         (fixed["discs"], Text(y="name_y", text="name", **badge, border_line_width=1.5)),
     ):
-        _add(plot, data, glyph, level="glyph")
+        _add(plot, data, still, level="glyph")
     for name, glyph in (
         ("lines", Segment(line_color="colour", line_alpha="alpha", line_width="width")),
         ("halos", Circle(**circle, fill_alpha="fill", line_alpha="line", line_width=2.5)),

@@ -40,9 +40,9 @@ def drawn_edges(page, key="network"):
     return lines.assign(start=start, end=turn.argmin(axis=1))
 
 
-def place_of(page, trait):
+def place_of(page, trait, key="network"):
     script = f"""([x, y]) => {{
-        const view = Bokeh.index.find_one(({MODEL})("network.plot"));
+        const view = Bokeh.index.find_one(({MODEL})("{key}.plot"));
         const box = view.canvas_view.events_el.getBoundingClientRect();
         return [box.left + view.frame.x_scale.compute(x), box.top + view.frame.y_scale.compute(y)];
     }}"""
@@ -96,6 +96,8 @@ def test_sliders_playback_and_comparison_share_one_feedback_sequence(visit, axe)
     runs = {way: get_model(way)(alpha_pos=1).expectations(person) for way in ("forward", "backward", "overall")}
     for way, run in runs.items():
         wait_for_colours(page, run["expectation"][40], f"{way}.nodes")
+    page.mouse.click(*place_of(page, "Calm", "forward"))
+    expect(page.get_by_text("Give Calm feedback")).to_be_visible()
     page.get_by_role("combobox", name="Speed").select_option("240")
     page.get_by_role("button", name="Play", exact=True).press("Enter")
     for way, run in runs.items():

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from sociometer.explorer import TraitNetwork, Workspace
-from sociometer.models import InputError, data, get_network, trace
+from sociometer.models import InputError, data, get_network, simulate, trace
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +55,11 @@ def test_a_users_trials_are_not_shown_on_the_stand_in_unasked():
     with pytest.raises(InputError, match="published"):
         TraitNetwork(trials)
     assert TraitNetwork(trials, network="stand-in").trace().trait.tolist() == ["Witty"]
+
+
+def test_a_simulated_participant_is_labelled_on_the_picture():
+    page = TraitNetwork(simulate("mixture", participants=1, network="stand-in"), network="stand-in")
+    assert page.view.stage.run["cards"]["network"]["title"].endswith("(simulated) · Stand-in network (model-labelled)")
 
 
 def test_any_network_can_replace_the_one_on_show():
