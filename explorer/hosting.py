@@ -1,7 +1,6 @@
 """`panel serve` on the installed pages, with settings that suit private data."""
 
 import sys
-from importlib.resources import files
 
 from sociometer.assets import ASSETS
 from sociometer.explorer.job_queue import QUEUE
@@ -26,7 +25,7 @@ def host(options: list[str]) -> None:
         "--basic-login-template": NOTICE,  # Panel's own asks a CDN for its logo
         "--logout-template": NOTICE,
     }
-    apps = [str(files("sociometer.apps") / f"{key}.py") for key in PAGES]
+    apps = [str(ASSETS.parent / "apps" / f"{key}.py") for key in PAGES]
     sys.argv = ["panel", "serve", *apps, *(f"{name}={value}" for name, value in ours.items()), *options]
     try:
         main()

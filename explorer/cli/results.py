@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from typer import Option
 
 from sociometer import models as api
-from sociometer.explorer.cli.options import Fits, FittedModel, Folder, Seed, Trials, reads_trials
+from sociometer.explorer.cli.options import Fits, FittedModel, Folder, Models, Seed, Trials, reads_trials
 from sociometer.explorer.cli.terminal import check_output, progress_bar, say
 
 
@@ -15,6 +15,7 @@ def report(
     trials: Trials,
     output: Annotated[Path, Option("--output", "-o", metavar="FILE.html", help="The file to write.")],
     participant: Annotated[str | None, Option(metavar="ID", help="One person. Default: the whole study.")] = None,
+    model: Models = None,
     seed: Seed = 0,
     **read: Any,
 ) -> None:
@@ -23,7 +24,7 @@ def report(
     from sociometer.explorer.report import report
 
     with progress_bar("Fitting") as progress:
-        report(trials, participant, output, seed=seed, progress=progress, **read)
+        report(trials, participant, output, model=model, seed=seed, progress=progress, **read)
     say(f"Wrote {output}")
 
 
