@@ -30,6 +30,11 @@ function tie(glyph, colour, leader, property) {
   return () => leader.properties[property].change.disconnect(match);
 }
 
+// A value for each trial from the first, with a band that is empty unless one is given.
+function curve(first, { y, low = y.map(() => NaN), high = low }) {
+  return { x: sequence(y.length, (index) => first + index), y, low, high };
+}
+
 // Rows of marks, as columns.
 function marks(rows) {
   const column = (name) => [name, rows.map((row) => row[name])];
@@ -41,16 +46,20 @@ function verdict(run, trial) {
 }
 
 // The outline of each row's belief, or of a bar for its value, after this many trials.
-function ridges({ rows, value, a, b, log_norm }, trial) {
+function ridges({ rows, value, a, b }, trial) {
   const shapes = rows.map((_, row) => {
     const [at, floor] = [trial * rows.length + row, rows.length - 1 - row];
     if (value) return [[0, 0, value[at], value[at]], [floor, floor + 0.45, floor + 0.45, floor]];
     const total = a[at] + b[at];
     const mean = a[at] / total;
     const reach = 5 * Math.sqrt((mean * (1 - mean)) / (total + 1));
-    const [from, to] = [Math.max(mean - reach, 0.004), Math.min(mean + reach, 0.996)];
+    const [from, to] = [clamp(mean - reach, 0.004, 0.99), clamp(mean + reach, 0.01, 0.996)];
     const xs = sequence(RIDGE.points + 3, (i) => from + (clamp(i - 1, 0, RIDGE.points) * (to - from)) / RIDGE.points);
-    const density = xs.map((x) => Math.exp((a[at] - 1) * Math.log(x) + (b[at] - 1) * Math.log1p(-x) - log_norm[at]));
+    const logs = xs.map((x) => (a[at] - 1) * Math.log(x) + (b[at] - 1) * Math.log1p(-x));
+    const top = Math.max(...logs);
+    const shape = logs.map((log) => Math.exp(log - top));
+    const area = (shape.slice(1, -1).reduce((sum, height) => sum + height) * (to - from)) / RIDGE.points;
+    const density = shape.map((height) => height / area);
     // A firm belief is scaled down to fit its row. One that piles up at an end is cut off instead.
     const peak = Math.max(...density.slice(4, -4));
     const scale = Math.min(RIDGE.perDensity, RIDGE.tallest / peak);
@@ -99,11 +108,8 @@ function create(models, stage) {
 
   function updateEsteem() {
     setRatingAxis(models.esteem_plot, models.rug ? 0.1 : 0.03);
-    const x = sequence(run.length + 1, (t) => t);
-    fill(models.curve, run.show_model ? { x, y: run.esteem, ...run.band } : null);
-    const y = run.other?.y;
-    const none = y?.map(() => NaN);
-    fill(models.other, y && { x: sequence(y.length, (t) => t + 1), low: none, high: none, ...run.other });
+    fill(models.curve, run.show_model ? curve(0, { y: run.esteem, ...run.band }) : null);
+    fill(models.other, run.other && curve(1, run.other));
     const rated = run.show_ratings ? trials.filter((t) => !Number.isNaN(run.rating[t])) : [];
     fill(models.ratings, marks(rated.map((t) => ({ x: t, y: run.rating[t], size: run.observed ? size : 0.7 * size }))));
     fill(models.joined, run.show_model ? null : models.ratings.data);

@@ -29,6 +29,14 @@ function fillTrack(range) {
   range.style.setProperty("--filled", `${(100 * range.value) / Math.max(range.max, 1)}%`);
 }
 
+// Bokeh takes a model that Python sent after loading for one that Python has not seen, and would upload it whole,
+// plots and all, with its first message.
+function known(context) {
+  const { model } = context.view;
+  for (const each of [model, model.data]) model.document?._new_models?.delete(each);
+  return context;
+}
+
 // Panel may draw a component again without removing it, and then forgets what was to be done on removal.
 function onRemove({ model, view }, cleanUp) {
   view.cleanUp?.();

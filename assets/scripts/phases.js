@@ -24,8 +24,9 @@ function renderPhases({ model }) {
     };
     return h("td", {}, input);
   }
-  function button(text, label, enabled, rows) {
-    return h("button", { "aria-label": label, disabled: !enabled && "", onclick: () => change(rows, label) }, text);
+  function button(text, label, enabled, edit) {
+    const onclick = () => change(edit(model.rows), label);
+    return h("button", { "aria-label": label, disabled: !enabled && "", onclick }, text);
   }
   function draw() {
     const { rows } = model;
@@ -34,14 +35,14 @@ function renderPhases({ model }) {
     const groups = rows[0].length - 1;
     const headers = rows[0].map((_, column) => h("th", { scope: "col" }, column ? `G${column} %` : "Trials"));
     const line = (numbers, row) => {
-      const remove = button("×", `Remove phase ${row + 1}`, rows.length > 1, rows.toSpliced(row, 1));
+      const remove = button("×", `Remove phase ${row + 1}`, rows.length > 1, (now) => now.toSpliced(row, 1));
       return h("tr", {}, ...numbers.map((_, column) => cell(row, column)), h("td", {}, remove));
     };
     root.replaceChildren(
       h("table", { "aria-label": "Phases" }, h("tr", {}, ...headers, h("td")), ...rows.map(line)),
-      button("+ Phase", "Add a phase", rows.length < MOST_PHASES, [...rows, rows.at(-1)]),
-      button("+ Group", "Add a group", groups < MOST_GROUPS, rows.map((row) => [...row, row.at(-1)])),
-      button("− Group", "Remove the last group", groups > 1, rows.map((row) => row.slice(0, -1))),
+      button("+ Phase", "Add a phase", rows.length < MOST_PHASES, (now) => [...now, now.at(-1)]),
+      button("+ Group", "Add a group", groups < MOST_GROUPS, (now) => now.map((row) => [...row, row.at(-1)])),
+      button("− Group", "Remove the last group", groups > 1, (now) => now.map((row) => row.slice(0, -1))),
     );
   }
   model.on("rows", draw);

@@ -26,7 +26,7 @@ def stylesheet(*names: str) -> str:
 
 def component(call: str, *names: str) -> str:
     """A module for Panel, which renders by the function `call` of the named scripts."""
-    return f"{script('dom', *names)}\nexport const render = {call};"
+    return f"{script('dom', *names)}\nexport const render = (context) => {call}(known(context));"
 
 
 class _Definition(Serializable):
@@ -36,7 +36,8 @@ class _Definition(Serializable):
         self.data_model = data_model
 
     def to_serializable(self, serializer: Serializer) -> Any:
-        return Serializer().encode(self.data_model)
+        # Reading it registers the class. The second entry then drops it, since the browser cannot send a class back.
+        return {"type": "map", "entries": [["model", Serializer().encode(self.data_model)], ["model", None]]}
 
 
 class Script(pn.custom.JSComponent):

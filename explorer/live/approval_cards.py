@@ -47,10 +47,9 @@ def _course(values: np.ndarray) -> str:
 def _esteem(run: dict[str, Any], plots: Sequence[str]) -> dict[str, Any]:
     legend, sentences = [], []
     if run["show_model"]:
-        legend += [
-            legend_entry("Model", theme.SELF),
-            legend_entry(f"{BAND * 100:.0f} % of ratings", theme.SELF, "area"),
-        ]
+        legend.append(legend_entry("Model", theme.SELF))
+        if "band" in run:
+            legend.append(legend_entry(f"{BAND * 100:.0f} % of ratings", theme.SELF, "area"))
         sentences.append(f"Over {run['trials']} trials the model's curve {_course(run['esteem'])}.")
     ratings = run["rating"][~np.isnan(run["rating"])]
     if run["show_ratings"] and len(ratings):

@@ -4,16 +4,15 @@ Series start with the state before trial 1, so that index t is the state after t
 person's own scale.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import betaln
 
 from sociometer.explorer import theme
 from sociometer.models.approval.model import ApprovalModel
-from sociometer.models.approval.person import ApprovalPerson
+from sociometer.models.approval.person import NO_RATER, ApprovalPerson
 from sociometer.models.approval.scenarios import get_scenario
 
 MAX_ROWS = 6  # of groups in the beliefs plot; more would be too thin to read
@@ -41,6 +40,15 @@ def phase_marks(scenario: Any, person: ApprovalPerson) -> list[tuple[int, str]]:
     starts = ((lengths.cumsum() - lengths) * len(person.trials) / lengths.sum()).round().astype(int) + 1
     marks = [(int(start), f"{100 * np.mean(phase.rates):.0f} %") for start, phase in zip(starts, phases, strict=True)]
     return marks if len(marks) > 1 else []
+
+
+def responses(model: ApprovalModel, person: ApprovalPerson, seed: int) -> ApprovalPerson:
+    """The person with simulated responses, which stay as they were when a trial is added."""
+    # A trial's random draws depend on the length of the run, so that is rounded up with trials that have no rater.
+    count = len(person.trials)
+    idle = np.array([(NO_RATER, np.nan, np.nan, np.nan)] * (-count % 256), person.trials.dtype)
+    padded = replace(person, trials=np.concatenate([person.trials, idle]))
+    return model.simulate(padded, np.random.default_rng(seed)).head(count)
 
 
 def _single(values: Any) -> np.ndarray:
@@ -112,7 +120,7 @@ class ApprovalRun:
         latent = _single(self.model.latent(self.series))
         return self.response_curve() | {"latent": latent, "label": self.model.latent_label}
 
-    def beliefs(self) -> dict[str, Any]:
+    def beliefs(self, with_self: bool) -> dict[str, Any]:
         """A row for each group, and one for the self if the model has such a belief: Beta(a, b), or else a value."""
         shown = np.unique(np.linspace(0, self.person.units - 1, MAX_ROWS).round().astype(int))
         state = self.outputs["state"][:, :, shown]
@@ -120,7 +128,7 @@ class ApprovalRun:
         if self.model.state[:2] != ("a", "b"):
             return {"rows": rows, "value": _single(state[:, 0].clip(0, 1))}
         a, b = state[:, 0], state[:, 1]
-        if "self_alpha" in self.series:
+        if with_self and "self_alpha" in self.series:
             a, b = np.column_stack([a, self.series["self_alpha"]]), np.column_stack([b, self.series["self_beta"]])
             rows.append({"group": None, "name": "The self", "colour": theme.SELF})
-        return {"rows": rows, "a": _single(a), "b": _single(b), "log_norm": _single(betaln(a, b))}
+        return {"rows": rows, "a": _single(a), "b": _single(b)}

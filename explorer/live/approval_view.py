@@ -13,7 +13,7 @@ from sociometer.explorer.controls.player import Player
 from sociometer.explorer.controls.script import script
 from sociometer.explorer.live import approval_cards as cards
 from sociometer.explorer.live.approval_figures import PLOTS, TIME_PLOTS, ApprovalFigures
-from sociometer.explorer.live.approval_run import ApprovalRun, Comparison, phase_marks
+from sociometer.explorer.live.approval_run import ApprovalRun, Comparison, phase_marks, responses
 from sociometer.explorer.live.stage import Stage
 from sociometer.models.approval.person import ApprovalPerson
 from sociometer.models.approval.scenarios import get_scenario
@@ -51,6 +51,8 @@ class ApprovalView(pn.viewable.Viewer):
     pinned: Any = param.Parameter(doc="A model to draw beside this one, on the same trials.")
     comparison: Any = param.ClassSelector(class_=Comparison, doc="A curve to draw instead of a pinned model's.")
     show_model = param.Boolean(True, doc="Whether the self-esteem plot and the commentary give the model's account.")
+    show_band = param.Boolean(True, doc="Whether the model's curve has the band in which ratings should fall.")
+    show_self = param.Boolean(True, doc="Whether the beliefs plot has a row for the self.")
     show_simulated = param.Boolean(False, doc="Whether simulated ratings are drawn. Observed ones always are.")
     subject = param.String("Self-esteem", doc="What the ratings are of.")
     title = param.String(doc="The title of the first plot, in place of its own.")
@@ -102,7 +104,7 @@ class ApprovalView(pn.viewable.Viewer):
         return person.table().assign(model=self.model.key, **self.model.trace(person, "step"))
 
     def _run(self, model: Any) -> ApprovalRun:
-        person = self.person if self.observed else model.simulate(self.person, np.random.default_rng(self.seed))
+        person = self.person if self.observed else responses(model, self.person, self.seed)
         return ApprovalRun(model, person)
 
     def _pinned_run(self) -> ApprovalRun:
@@ -135,11 +137,11 @@ class ApprovalView(pn.viewable.Viewer):
             "subject": self.subject,
             "commentary": self._commentary,
         }
-        parts = {
-            "esteem": ("band", run.band),
-            "response": ("response", run.response),
-            "beliefs": ("beliefs", run.beliefs),
-        }
-        message |= {name: make() for key, (name, make) in parts.items() if key in self.plots}
+        if "esteem" in self.plots and self.show_model and self.show_band:
+            message["band"] = run.band()
+        if "response" in self.plots:
+            message["response"] = run.response()
+        if "beliefs" in self.plots:
+            message["beliefs"] = run.beliefs(self.show_self)
         message["cards"] = cards.describe(message, self.plots, self.title)
         self.stage.run = message
