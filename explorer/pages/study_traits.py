@@ -7,9 +7,10 @@ from concurrent.futures import CancelledError
 from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 
 from sociometer.explorer.controls.export import plot_card
+from sociometer.explorer.controls.grid import grid
+from sociometer.explorer.controls.select import Select
 from sociometer.explorer.controls.share import Share
 from sociometer.explorer.controls.tables import table_view
 from sociometer.explorer.jobs import JobPanel, Progress
@@ -41,11 +42,10 @@ TABLES = {
     "left_out_predictions": "Leave one out: each trial",
     "findings": "All findings",
 }
-_CARDS = {"display": "grid", "grid-template-columns": "repeat(auto-fill, minmax(min(400px, 100%), 1fr))"}
 
 
-def _menu(label: str, options: Any) -> pmui.Select:
-    return pmui.Select(label=label, options=options, size="small", width=290, margin=(10, 4, 4, 4))
+def _menu(label: str, options: Any) -> Select:
+    return Select(label=label, options=options, width=290)
 
 
 def _zipped(tables: Tables) -> bytes:
@@ -63,13 +63,13 @@ class TraitAnalysis(pn.viewable.Viewer):
 
     def __init__(self, workspace: Workspace, **params: Any) -> None:
         super().__init__(**params)
-        self.workspace, self.tables = workspace, Tables()
+        self.workspace, self.tables, self.archive = workspace, Tables(), b""
         self.model, self.table_name = _menu("Model to analyse", {}), _menu("Table", list(TABLES.values()))
         self.design = _menu("fMRI design", {"Choose a design": ""} | {name: name for name in DESIGNS})
         self.parameters = _menu("Parameters", {"The group's, as in the paper": "group", "Each person's own": "own"})
         self.job, self.export_job = JobPanel(), JobPanel()
         self.caption, self.remarks, self.timing = note(), note(), note()
-        self.cards, self.export, self.table = column(styles=_CARDS), column(), table_view(None, "")
+        self.cards, self.export, self.table = grid(), column(), table_view(None, "")
         self._designs = pn.FlexBox(self.design, self.parameters)
         self._results = column(self.cards, self.remarks, self.table_name, self.table)
         self._layout = column(
@@ -139,6 +139,7 @@ class TraitAnalysis(pn.viewable.Viewer):
         timed = self._designs.visible = self._ready and set(ONSETS) <= set(self.workspace.trials)
         untimed = "fMRI regressors need the columns rating_onset and feedback_onset, which these trials do not have."
         self.timing.object, self.export.objects = untimed if self._ready and not timed else "", []
+        self.archive = b""
         if not (timed and self.design.value):
             self.export_job.cancel()
             return
@@ -153,9 +154,10 @@ class TraitAnalysis(pn.viewable.Viewer):
     def _offer(self, design: str, tables: Tables, archive: bytes) -> None:
         if self.export_job.cancelled:
             return
+        self.archive = archive
         plot, summary = correlation_plot(tables["correlations"], design), " ".join(tables["findings"]["finding"])
         self.export.objects = [
-            Share(None, {"BIDS and FSL files": (f"regressors-{design}.zip", lambda: archive)}, align="end"),
+            Share(None, {"BIDS and FSL files": (f"regressors-{design}.zip", lambda: self.archive)}, align="end"),
             plot_card(plot, summary, title="Correlations between the regressors"),
             table_view(tables["correlations"], "Regressor correlations"),
         ]

@@ -33,8 +33,10 @@ def change_plot(effects: pd.DataFrame) -> hv.Overlay:
     for (_, line), (colour, dash) in zip(effects.groupby("level", sort=False), looks, strict=True):
         label = f"Error {line['prediction_error'].iloc[0]:+.1f}".replace("-", "−")
         layers += [
-            hv.Area(line, "outdegree", ["low", "high"]).opts(color=colour, alpha=0.18, line_alpha=0),
-            hv.Curve(line, "outdegree", "change", label=label).opts(color=colour, line_dash=dash, line_width=2.5),
+            hv.Area(line, "outdegree", ["low", "high"]).opts(backend="bokeh", color=colour, alpha=0.18, line_alpha=0),
+            hv.Curve(line, "outdegree", "change", label=label).opts(
+                backend="bokeh", color=colour, line_dash=dash, line_width=2.5
+            ),
         ]
     axes = {"xlabel": "Outdegree: traits that depend on this one", "ylabel": "Residualised change, points"}
     return hv.Overlay(layers).opts(
@@ -48,10 +50,12 @@ def error_plot(curve: pd.DataFrame) -> hv.Overlay:
     trend = np.polynomial.Polynomial.fit(trial, mean, 1)(trial)
     return (
         hv.Area((trial, mean - error, mean + error), vdims=["low", "high"]).opts(
-            color=theme.SELF, alpha=0.2, line_alpha=0
+            backend="bokeh", color=theme.SELF, alpha=0.2, line_alpha=0
         )
-        * hv.Curve((trial, mean), label="Mean ± SE").opts(color=theme.SELF, line_width=1.5)
-        * hv.Curve((trial, trend), label="Trend").opts(color=theme.PINNED, line_width=2.5, line_dash="dashed")
+        * hv.Curve((trial, mean), label="Mean ± SE").opts(backend="bokeh", color=theme.SELF, line_width=1.5)
+        * hv.Curve((trial, trend), label="Trend").opts(
+            backend="bokeh", color=theme.PINNED, line_width=2.5, line_dash="dashed"
+        )
     ).opts(
         **theme.plot_options(
             HEIGHT,
@@ -79,7 +83,7 @@ def left_out_plot(predictions: pd.DataFrame) -> hv.Overlay:
     means = predictions.groupby(tenth)[["expectation", "rating"]].mean()
     ends = pieces.span(means)
     axes = {"xlabel": "Expectation, from the others' parameters", "ylabel": "Mean rating"}
-    points = hv.Points(means).opts(color=theme.SELF, size=9)
+    points = hv.Points(means).opts(backend="bokeh", color=theme.SELF, size=9)
     return (pieces.guide(ends, ends) * points).opts(**theme.plot_options(HEIGHT, xlim=ends, ylim=ends, **axes))
 
 
@@ -89,7 +93,7 @@ def criteria_plot(comparison: pd.DataFrame) -> hv.Overlay:
     looks = [{"color": theme.SELF, "size": 10}, {"color": theme.PINNED, "marker": "diamond", "size": 14}]
     layers = [
         hv.Points((gaps[name], rows + 0.24 * index - 0.12), label=name.removeprefix("delta_").upper()).opts(
-            **looks[index]
+            backend="bokeh", **looks[index]
         )
         for index, name in enumerate(gaps)
     ]
@@ -135,7 +139,9 @@ def save_plots(tables: Tables, path: str | os.PathLike[str]) -> None:
 
     parts = [text(" ".join(said(tables, "Data")))]
     for title, plot, summary in pictures(tables):
-        figure = hv.render(plot.opts(toolbar="right", default_tools=["save"], responsive=False, width=720, height=360))
+        figure = hv.render(
+            plot.opts(backend="bokeh", toolbar="right", default_tools=["save"], responsive=False, width=720, height=360)
+        )
         parts += [text(title, **{"font-weight": "bold", "margin-top": "24px"}), figure, text(summary)]
     parts.append(text("All findings", **{"font-weight": "bold", "margin-top": "24px"}))
     parts += [text(f"{row.analysis}: {row.finding}") for row in tables["findings"].itertuples()]
