@@ -3,7 +3,7 @@
 In z = logit P, the log density is α·z − (α + β)·ln(1 + e^z) − ln B(α, β), which is smooth and concave. One
 Gauss-Legendre rule therefore serves for a narrow step and for a whole tail, stays finite where the probability
 underflows, and gives the slopes as averages over the same nodes. The incomplete beta function has no slope in α or
-β, and costs ten times as much.
+β.
 """
 
 import math
@@ -12,15 +12,15 @@ import numpy as np
 
 from sociometer.models.compiling import helper
 
-ORDERS = np.array([1, 2, 3, 7])
+ORDERS = np.array([2, 3, 5, 7])
 NODES, WEIGHTS = np.zeros((2, len(ORDERS), ORDERS[-1]))
 for _rule, _order in enumerate(ORDERS):
     _nodes, _weights = np.polynomial.legendre.leggauss(_order)
     NODES[_rule, :_order], WEIGHTS[_rule, :_order] = (_nodes + 1) / 2, _weights / 2
 
-# The widths that the rules of order 2, 3 and 7 integrate to about 1e-7, in units of the density's local scale.
-NARROW, MIDDLING, WIDE = 0.3, 1.0, 6.0
-NEGLIGIBLE = 3e-8
+# The widths that those rules integrate to about 1e-6 at worst, in units of the density's local scale.
+NARROW, MIDDLING, BROAD, WIDE = 0.33, 1.1, 2.7, 7.0
+NEGLIGIBLE = 3e-7
 
 Sums = tuple[float, float, float, float, float]
 
@@ -55,7 +55,7 @@ def _reach(slope: float, spread: float, alpha: float, beta: float) -> float:
     """The widest panel that the highest rule can take from a point."""
     curvature = (alpha + beta + 1) * spread
     # The curvature itself changes by e per unit of z, which matters unless it is tiny.
-    cap = 1.5 if curvature > 0.05 else -0.5 * math.log(curvature + 1e-300)
+    cap = 1.8 if curvature > 0.05 else -0.6 * math.log(curvature + 1e-300)
     return min(WIDE / (abs(slope) + 2 * math.sqrt(curvature)), cap)
 
 
@@ -83,8 +83,8 @@ def _integrate(low: float, high: float, alpha: float, beta: float) -> tuple[floa
     peak, top_slope, _, top_spread = _point(top, alpha, beta)
     width = high - low
     roughness = width * (abs(top_slope) + 2 * math.sqrt((alpha + beta) * top_spread) + 1)
-    if roughness < MIDDLING:
-        return peak, _add(sums, low, width, 1 if roughness < NARROW else 2, peak, alpha, beta)
+    if roughness < BROAD:
+        return peak, _add(sums, low, width, int(roughness > NARROW) + int(roughness > MIDDLING), peak, alpha, beta)
     for end in (low, high):  # walk down each side of the peak, until the end or until nothing is left
         z, slope, spread = top, top_slope, top_spread
         for _ in range(200):

@@ -12,6 +12,8 @@ import numpy as np
 from sociometer.models.compiling import helper, kernel
 from sociometer.models.fitting.objective import Task, differentiate, evaluate, scratch_for
 
+REMEMBERED = 3  # steps that correct the curvature
+
 
 @helper
 def _correct(curvature: np.ndarray, move: np.ndarray, change: np.ndarray, product: np.ndarray) -> None:
@@ -94,50 +96,52 @@ def climb(
     step: Any,
     score: Any,
     task: Task,
-    units: np.ndarray,
-    dampings: np.ndarray,
+    unit: np.ndarray,
     prior: np.ndarray,
+    damping: float,
     steps: int,
     tolerance: float,
-    remembered: int,
-) -> np.ndarray:
-    """Move each row of `units` uphill for at most `steps` evaluations, and return the heights reached.
+    afresh: bool,
+) -> float:
+    """Move `unit` uphill until steps gain less than `tolerance`, and return the height reached.
 
-    `prior` holds the mean and the precision of a Gaussian penalty. `dampings` is updated too, so a climb can go on.
+    `prior` holds the mean and the precision of a Gaussian penalty. Taking the curvature `afresh` from the
+    information at every step is quickest from far away. BFGS alone finishes better, because the information is
+    blind to a parameter whose ratings are fitted exactly.
     """
-    k, work, heights = units.shape[1], scratch_for(task), np.zeros(len(units))
-    gradient, trial, move, spare, curvature = np.zeros(k), np.zeros(k), np.zeros(k), np.zeros(k), np.zeros((k, k))
-    moves, changes = np.zeros((remembered, k)), np.zeros((remembered, k))
-    for row in range(len(units)):
-        unit, damping = units[row], dampings[row]
-        height = evaluate(start, step, score, task, work, unit) - _penalty(unit, prior)
-        taken, moved, stalled = 0, True, 0
-        for _ in range(steps if np.isfinite(height) else 0):
-            if moved:
-                differentiate(start, step, task, work, unit, spare, curvature)
-                for a in range(k):
-                    spare[a] -= prior[1, a] * (unit[a] - prior[0, a])
-                    curvature[a, a] += prior[1, a]
-                    moves[taken % remembered, a], changes[taken % remembered, a] = move[a], gradient[a] - spare[a]
-                    gradient[a] = spare[a]
-                for past in range(max(taken - remembered, 0) + 1, taken + 1):
-                    _correct(curvature, moves[past % remembered], changes[past % remembered], spare)
-                taken += 1
-            promised, gain = _propose(unit, gradient, curvature, damping, move), -1.0
-            if promised > 0:
-                for a in range(k):
-                    trial[a] = min(max(unit[a] + move[a], 0.0), 1.0)
-                gain = evaluate(start, step, score, task, work, trial) - _penalty(trial, prior) - height
-            moved = gain > 0
-            if moved:
-                height += gain
-                damping = max(damping * max(0.2, 1 - (2 * gain / promised - 1) ** 3), 1e-6)
-                for a in range(k):
-                    unit[a] = trial[a]
-            else:
-                damping = max(damping, 0.05) * 6
-            stalled = stalled + 1 if max(abs(promised), gain) < tolerance else 0
-            if stalled == 3:
-                break
-        heights[row], dampings[row] = height, damping
-    return heights
+    k, work = len(unit), scratch_for(task)
+    gradient, trial, move, spare = np.zeros(k), np.zeros(k), np.zeros(k), np.zeros(k)
+    curvature, information = np.zeros((k, k)), np.zeros((k, k))
+    moves, changes = np.zeros((REMEMBERED, k)), np.zeros((REMEMBERED, k))
+    height = evaluate(start, step, score, task, work, unit) - _penalty(unit, prior)
+    taken, moved, stalled = 0, True, 0
+    for _ in range(steps if np.isfinite(height) else 0):
+        if moved:
+            differentiate(start, step, task, work, unit, spare, information)
+            for a in range(k):
+                spare[a] -= prior[1, a] * (unit[a] - prior[0, a])
+                information[a, a] += prior[1, a]
+                moves[taken % REMEMBERED, a], changes[taken % REMEMBERED, a] = move[a], gradient[a] - spare[a]
+                gradient[a] = spare[a]
+            if afresh or taken == 0:
+                curvature, information = information, curvature
+            for past in range(max(taken - REMEMBERED, 0) + 1 if afresh else taken, taken + 1):
+                _correct(curvature, moves[past % REMEMBERED], changes[past % REMEMBERED], spare)
+            taken += 1
+        promised, gain = _propose(unit, gradient, curvature, damping, move), -1.0
+        if promised > 0:
+            for a in range(k):
+                trial[a] = min(max(unit[a] + move[a], 0.0), 1.0)
+            gain = evaluate(start, step, score, task, work, trial) - _penalty(trial, prior) - height
+        moved = gain > 0
+        if moved:
+            height += gain
+            damping = max(damping * max(0.2, 1 - (2 * gain / promised - 1) ** 3), 1e-6)  # Nielsen's rule
+            for a in range(k):
+                unit[a] = trial[a]
+        else:
+            damping = max(damping, 0.05) * 6
+        stalled = stalled + 1 if max(abs(promised), gain) < tolerance else 0
+        if stalled == 3:
+            break
+    return height

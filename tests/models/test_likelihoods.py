@@ -34,7 +34,7 @@ def test_beta_probability(alpha, beta, offset, width, kind):
     low, high = {"step": (low, low + width), "floor": (-np.inf, low), "ceiling": (low, np.inf)}[kind]
     expected = beta_mass(low, high, alpha, beta)
     found = log_probability(low, high, alpha, beta)[0]
-    assert found == pytest.approx(np.log(expected), abs=1e-5) if expected > 1e-200 else -np.inf < found < -400
+    assert found == pytest.approx(np.log(expected), abs=5e-6) if expected > 1e-200 else -np.inf < found < -400
 
 
 def test_beta_probability_keeps_a_slope_where_it_underflows():
