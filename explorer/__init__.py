@@ -10,7 +10,10 @@ from sociometer.explorer.pages import PAGES
 
 _EXPORTS = {
     **{entry.class_name: f"pages.{key}" for key, entry in PAGES.items()},
+    "ApprovalView": "live.approval_view",
     "Page": "pages.base",
+    "ParameterSliders": "controls.sliders",
+    "Player": "controls.player",
     "TraitView": "live.trait_view",
     "network_plot": "plots.network",
     "Workspace": "workspace",
