@@ -20,7 +20,7 @@ def frequency_plot(comparison: pd.DataFrame) -> hv.Overlay:
     rows = np.arange(len(table))
     reach = min(0.3, 0.08 * len(table))
     bars = hv.Rectangles((0 * rows, rows - reach, table["expected_frequency"], rows + reach), label="Share of people")
-    chances = hv.Points((table["protected_exceedance"], rows), label="Chance of being the commonest")
+    chances = hv.Points((table["protected_exceedance"], rows), label="Chance it is commonest")
     axes = pieces.row_axis(map(pieces.model_title, table["model"]))
     return (
         bars.opts(color=theme.SELF, alpha=0.8, line_color=None, show_legend=True, backend="bokeh")
@@ -35,10 +35,12 @@ def frequency_plot(comparison: pd.DataFrame) -> hv.Overlay:
 def frequency_summary(comparison: pd.DataFrame) -> str:
     best = comparison.sort_values("expected_frequency", ascending=False).iloc[0]
     people, left_out = best["participants"], best["left_out"]
-    verdict = "" if best["protected_exceedance"] >= 0.95 else " That leaves the choice of model open."
+    chance = best["protected_exceedance"]
+    told = "over 0.99" if chance > 0.99 else f"{chance:.2f}"
+    verdict = "" if chance >= 0.95 else " That leaves the choice of model open."
     return (
-        f"{pieces.model_title(best['model'])} is best for {best['best_for']:.4g} of {people:,} people. The chance "
-        f"that it is the commonest model (protected exceedance) is {best['protected_exceedance']:.2f}.{verdict}"
+        f"{pieces.model_title(best['model'])} is best for {round(best['best_for'], 1):,g} of {people:,} people. The chance "
+        f"that it is the commonest model (protected exceedance) is {told}.{verdict}"
         + (f" Left out, because a model could not be fitted: {left_out:,}." if left_out else "")
     )
 
@@ -57,7 +59,7 @@ def person_scores_plot(
         pieces.people_points(
             pd.DataFrame({"x": base, "y": others[key]}).reset_index(), tips, index, pieces.model_title(key)
         )
-        for index, key in enumerate(others)
+        for index, key in enumerate(others.columns)
     ]
     rival = pieces.model_title(others.columns[0]) if len(points) == 1 else "the other model"
     labels = {
@@ -73,14 +75,14 @@ def person_scores_summary(
     fits: pd.DataFrame, by: str = "bic", reference: str | None = None, rivals: Sequence[str] | None = None
 ) -> str:
     base, others = _scores(fits, by, reference, rivals)
-    counts = ", and ".join(f"{pieces.model_title(key)} for {(others[key] < base).sum():,}" for key in others)
+    counts = ", and ".join(f"{pieces.model_title(key)} for {(others[key] < base).sum():,}" for key in others.columns)
     return (
         f"Each dot is one of {len(base):,} people. Below the line, a model fits better than "
         f"{pieces.model_title(str(base.name))}: {counts}."
     )
 
 
-def ranked_models(fits: pd.DataFrame, by: str = "bic") -> pd.DataFrame:
+def _ranked(fits: pd.DataFrame, by: str = "bic") -> pd.DataFrame:
     """The scores of the people that every model fitted, with the best model's column first."""
     scores = score_table(fits, by).dropna(axis="columns", how="all").dropna()
     return scores[scores.sum().sort_values(kind="stable").index]
@@ -89,11 +91,11 @@ def ranked_models(fits: pd.DataFrame, by: str = "bic") -> pd.DataFrame:
 def _scores(
     fits: pd.DataFrame, by: str, reference: str | None, rivals: Sequence[str] | None
 ) -> tuple[pd.Series, pd.DataFrame]:
-    scores = ranked_models(fits, by)
+    scores = _ranked(fits, by)
     if scores.empty or scores.shape[1] < 2:
         raise InputError("Comparing people one by one needs fits of at least two models.")
     reference = reference or scores.columns[1]
-    rivals = list(rivals or [key for key in scores if key != reference][:MOST_RIVALS])
+    rivals = list(rivals or [key for key in scores.columns if key != reference][:MOST_RIVALS])
     for key in {reference, *rivals} - set(scores):
-        raise InputError(f"The fits have no model {key}, only: {', '.join(scores)}.")
+        raise InputError(f"The fits have no model {key}, only: {', '.join(scores.columns)}.")
     return scores[reference], scores[rivals]

@@ -37,15 +37,17 @@ def parameter_plot(fits: pd.DataFrame, model: str) -> hv.Overlay:
         medians.opts(color=theme.PINNED, line_width=3, backend="bokeh"),
         *ends,
     ]
-    axes = pieces.row_axis(pieces.parameter_title(model, name) for name in values)
-    across = {"xticks": [(0, "Lower bound"), (1, "Upper bound")], "xlim": (-0.13, 1.13)}
+    axes = pieces.row_axis(pieces.parameter_title(model, name) for name in values.columns)
+    across = {"xticks": [(0, "Lower bound"), (1, "Upper bound")], "xlim": (-0.14, 1.14)}
     height = pieces.row_height(len(rows), 310)
-    return hv.Overlay(layers).opts(**theme.plot_options(height, xlabel="Fitted value", **axes, **across))
+    return hv.Overlay(layers).opts(
+        **theme.plot_options(height, xlabel="Fitted value, on its own scale", show_grid=False, **axes, **across)
+    )
 
 
 def parameter_summary(fits: pd.DataFrame, model: str) -> str:
     values = estimates(fits, model)
-    medians = ", ".join(f"{pieces.symbol(model, name)} {values[name].median():.2g}" for name in values)
+    medians = ", ".join(f"{pieces.symbol(model, name)} {values[name].median():.2g}" for name in values.columns)
     return f"Each dot is one of {len(values):,} people, and the box holds the middle half. Medians: {medians}."
 
 
@@ -82,8 +84,8 @@ def association_plot(associations: pd.DataFrame, column: str | None = None) -> h
     ]
     several = table["group"].nunique() > 1
     names = [
-        pieces.parameter_title(test.model, test.parameter) + (f": {test.group}" if several else "")
-        for test in table.itertuples()
+        pieces.parameter_title(test["model"], test["parameter"]) + (f": {test['group']}" if several else "")
+        for _, test in table.iterrows()
     ]
     layers = [pieces.guide([0, 0], [-1, len(table)]), lines.opts(color=theme.SELF, backend="bokeh"), *marks]
     first = table.iloc[0]

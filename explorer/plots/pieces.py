@@ -14,7 +14,7 @@ from sociometer.explorer import theme
 from sociometer.models.model import REGISTRY
 from sociometer.models.registry import get_model
 
-LEGEND = {"legend_position": "top", "legend_opts": {"border_line_alpha": 0, "padding": 0, "margin": 2, "spacing": 12}}
+LEGEND = {"legend_position": "top", "legend_opts": {"border_line_width": 0, "padding": 0, "margin": 2, "spacing": 12}}
 _SHADES = list(interp_palette(theme.DIVERGING, 41))
 
 
@@ -117,4 +117,4 @@ def strongest_pair(correlations: pd.DataFrame) -> tuple[str, str, float] | None:
 def log_axes(x: bool = False, y: bool = False) -> dict[str, Any]:
     """Options for logarithmic axes, with ticks written as plain numbers."""
     options: dict[str, Any] = {"logx": x, "logy": y}
-    return options | {f"{side}formatter": "%g" for side in "xy" if options[f"log{side}"]}
+    return options | {f"{side}formatter": "%.4g" for side in "xy" if options[f"log{side}"]}

@@ -31,7 +31,7 @@ def trade_off_plot(posterior: Posterior, first: str | None = None, second: str |
 def trade_off_summary(posterior: Posterior, first: str | None = None, second: str | None = None) -> str:
     key, pair, table = posterior.problem.model_class.key, _pair(posterior, first, second), posterior.summary()
     ranges = ", and ".join(
-        f"{pieces.symbol(key, name)} lies from {table.loc[name, 'low']:.2g} to {table.loc[name, 'high']:.2g}"
+        f"{pieces.symbol(key, name)} lies from {table['low'][name]:.2g} to {table['high'][name]:.2g}"
         for name in dict.fromkeys(pair)
     )
     caution = "" if posterior.converged else f" {UNCONVERGED}"

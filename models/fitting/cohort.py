@@ -54,7 +54,7 @@ def fit(
     job = partial(fit_person, models=chosen, ratings=ratings, seed=seed)
     run = partial(map_jobs, jobs=jobs, executor=executor, progress=progress, cancel=cancel)
     finished = run(job, cohort)
-    if (pool or intervals) and None not in finished:
+    if pool or intervals:
         from sociometer.models.fitting.uncertainty import refine  # the sampler is slow to import
 
         finished = refine(cohort, chosen, finished, ratings, run, pool, intervals, on_draws)

@@ -31,7 +31,7 @@ def parameter_recovery(recovered: pd.DataFrame) -> pd.DataFrame:
                 "bias": (fitted[name] - true[name]).median(),
                 "error": (fitted[name] - true[name]).abs().median(),
             }
-            for name in fitted
+            for name in fitted.columns
         ]
     return pd.DataFrame(rows)
 

@@ -38,14 +38,15 @@ class _Fit:
 def fit_with_draws(trials: Any, model: Any = None, **options: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The table of `fit(..., intervals=True)`, and the draws behind it, by participant, model, chain and draw."""
     draws: list[pd.DataFrame] = []
-    fits = fit(trials, model, **options | {"intervals": True, "on_draws": draws.append})
+    options.update(intervals=True, on_draws=draws.append)
+    fits = fit(trials, model, **options)
     return fits, pd.concat(draws, ignore_index=True) if draws else pd.DataFrame(columns=["participant", "model"])
 
 
 def refine(
     cohort: Sequence[Any],
     models: Sequence[Any],
-    separate: Sequence[list[Row]],
+    separate: Sequence[list[Row] | None],
     ratings: str,
     run: Run,
     pool: bool,
@@ -53,14 +54,14 @@ def refine(
     on_draws: Callable[[pd.DataFrame], Any] | None,
 ) -> list[list[Row]]:
     """Each person's rows, taken through the stages asked for. After a cancel, a row keeps what it had so far."""
-    rows = [list(own) for own in separate]
+    rows = [list(own or ()) for own in separate]
     fits = {
         (i, j): _Fit(row, models[j], cohort[i], ratings)
         for i, own in enumerate(rows)
         for j, row in enumerate(own)
         if "log_likelihood" in row
     }
-    stopped = False
+    stopped = None in separate
     for model in models if pool else ():
         places = [place for place, each in fits.items() if each.model is model]
         pooled = None if stopped else _pooled([fits[place] for place in places], run)

@@ -68,3 +68,12 @@ def test_cancelled_pooling_keeps_the_separate_fits_and_marks_them(cohort):
     fits = fit(trials, "mixture", pool=True, progress=lambda n, of: n == of and cancel.set(), cancel=cancel, **TRAITS)
     assert fits["pooled"].tolist() == [False] * 6
     pd.testing.assert_frame_equal(fits.drop(columns="pooled"), fit(trials, "mixture", **TRAITS))
+
+
+def test_a_cancel_during_the_separate_fits_marks_them_too(cohort):
+    cancel = threading.Event()
+    options = {"progress": lambda done, _: done and cancel.set(), "cancel": cancel, "jobs": 1}
+    fits = fit(cohort[1], "mixture", pool=True, intervals=True, **options, **TRAITS)
+    assert 0 < len(fits) < 40
+    assert not fits["pooled"].any()
+    assert fits["notes"].str.endswith("Stopped before the intervals were found.").all()

@@ -36,7 +36,7 @@ class Study(Page):
         self._results: dict[Hashable, Any] = {}
         self._current: set[str] = set()  # the tabs that show the present data
         self.tabs = pmui.TabMenu(items=[], margin=0, sizing_mode="stretch_width", variant="scrollable", min_width=320)
-        self.participant = Select(label="Participant", width=150, align="center")
+        self.participant = Select(label="Person to open", width=150, align="center")
         self.open_button = pmui.Button(label="Open", size="small", variant="outlined", align="center", margin=4)
         self.open_button.on_click(lambda _: space.open("participants", self.participant.value))
         self.tabs.param.watch(self._turn, "active")
@@ -88,7 +88,7 @@ class Study(Page):
         self.participant.options = [] if known is None else list(known["participant"].unique())
         self.participant.visible = self.open_button.visible = known is not None
         self.about.param.update(object=example.ABOUT, visible=example.is_example(space.trials))
-        active = self.tabs.active if self.tabs.active in range(len(titles)) else 0
+        active = min(self.tabs.active or 0, len(titles) - 1)
         self.tabs.param.update(items=[{"label": title} for title in titles], active=active)
         if not events or space.page in ("", self.key):  # otherwise the page draws when the visitor comes back
             self._section(titles[active])

@@ -50,8 +50,13 @@ class Parameters(_OfOneModel):
         everything, one = (fits, model), (fits, model, name)
         shown: list[Any] = [
             side_by_side(
-                self.card(plots.parameter_plot(*everything), plots.parameter_summary(*everything), "Everyone", model),
-                self.card(plots.distribution_plot(*one), plots.distribution_summary(*one), "One parameter", model),
+                self.card(
+                    plots.parameter_plot(*everything),
+                    plots.parameter_summary(*everything),
+                    "Spread of each parameter",
+                    model,
+                ),
+                self.card(plots.distribution_plot(*one), plots.distribution_summary(*one), "Person by person", model),
             )
         ]
         if "pooled" in fits and fits["pooled"].astype(str).str.lower().eq("true").any():
@@ -86,9 +91,9 @@ class Associations(_OfOneModel):
         return [
             side_by_side(
                 self.card(
-                    plots.association_plot(tests, column), plots.association_summary(tests, column), "Every parameter"
+                    plots.association_plot(tests, column), plots.association_summary(tests, column), "Correlations"
                 ),
-                self.card(plots.against_plot(*one), plots.against_summary(*one), "One parameter", model),
+                self.card(plots.against_plot(*one), plots.against_summary(*one), "Parameter against measure", model),
             ),
             table_view(tests, "Tests of association"),
         ]

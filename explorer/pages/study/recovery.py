@@ -30,12 +30,14 @@ class Recovery(Section):
         self.parameter.options = parameter_options(model, estimates(table, model))
         one, every = (table, model, self.parameter.value), (table, model)
         cards = [
-            self.card(plots.recovery_plot(*one), plots.recovery_summary(*one), "One parameter"),
-            self.card(plots.cross_correlation_plot(*every), plots.cross_correlation_summary(*every), "Every parameter"),
+            self.card(plots.recovery_plot(*one), plots.recovery_summary(*one), "True against fitted"),
+            self.card(
+                plots.cross_correlation_plot(*every), plots.cross_correlation_summary(*every), "Cross-correlations"
+            ),
         ]
         tables = {"Parameter recovery": parameter_recovery(table), "Cross-correlations": cross_correlations(table)}
         if self.rival.value:
-            cards.append(self.card(plots.confusion_plot(table), plots.confusion_summary(table), "Models"))
+            cards.append(self.card(plots.confusion_plot(table), plots.confusion_summary(table), "Model recovery"))
             tables["Model recovery"] = model_recovery(table)
         tables["True and fitted values"] = table
         return [side_by_side(*cards), *(table_view(each, name) for name, each in tables.items())]
@@ -52,7 +54,7 @@ class Recovery(Section):
         self.model.options = {kind.title: kind.key for kind in offered}
         family = get_model(self.model.value).family
         rivals = {kind.title: kind.key for kind in offered if kind.family == family and kind.key != self.model.value}
-        self.rival.options = rivals | {"No other model": None}
+        self.rival.options = rivals | {"No other model": ""}
         models = tuple(key for key in (self.model.value, self.rival.value) if key)
         self.source.options = dict(list(SOURCES.items())[: None if set(models) <= set(present) else 1])
 

@@ -8,7 +8,7 @@ import holoviews as hv
 import pandas as pd
 import panel as pn
 import panel_material_ui as pmui
-from bokeh.models import GlyphRenderer, TapTool
+from bokeh.models import TapTool
 
 from sociometer.explorer.controls.export import PlotCard, plot_card
 from sociometer.explorer.controls.select import Select
@@ -21,8 +21,6 @@ from sociometer.models.errors import InputError
 from sociometer.models.model import REGISTRY
 from sociometer.models.participants import recorded_scale
 
-_SIDE_BY_SIDE = {"display": "grid", "grid-template-columns": "repeat(auto-fit, minmax(min(420px, 100%), 1fr))"}
-
 
 class Pending(Exception):
     """Ends a drawing whose numbers are not ready. The section draws again when they are."""
@@ -34,7 +32,7 @@ class Section(pn.viewable.Viewer):
     title: ClassVar[str]
 
     def __init__(self, workspace: Workspace, results: dict[Hashable, Any]) -> None:
-        """`results` holds finished work for all the tabs. The page empties it when the data change."""
+        """`results` holds all the tabs' work, and whether it was stopped."""
         super().__init__()
         self.workspace, self.results = workspace, results
         self.job, self.notice, self.body = JobPanel(), note(), column()
@@ -45,7 +43,6 @@ class Section(pn.viewable.Viewer):
         self._layout = column(self.controls, self.job, self.again, self.notice, self.body)
         self._drawing = False
         self._working_on: Hashable = None
-        self._partial: set[Hashable] = set()
 
     def __panel__(self) -> pn.Column:
         return self._layout
@@ -71,7 +68,6 @@ class Section(pn.viewable.Viewer):
     def forget(self) -> None:
         """The data have changed: stop working on the old ones, and stop showing them."""
         self._working_on, self.body.objects = None, []
-        self._partial.clear()
         if self.job.running:
             self.job.start(lambda *_: None)  # drops the earlier work, without saying that the user stopped it
         self.job.param.update(message="", error="")
@@ -89,16 +85,17 @@ class Section(pn.viewable.Viewer):
             self.job.start(work, partial(self._keep, key), label)
         if key not in self.results:
             raise Pending
-        if key in self._partial:
+        value, stopped = self.results[key]
+        if stopped:
             self._working_on, self.again.visible = key, True
             self.notice.object = "This was stopped early, so it covers only the people who were finished."
-        return self.results[key]
+        return value
 
     def _keep(self, key: Hashable, result: Any) -> None:
         nobody_finished = getattr(result[0] if isinstance(result, tuple) else result, "empty", False)
         if key == self._working_on and not nobody_finished:
-            self.results[key] = result
-            (self._partial.add if self.job.cancelled else self._partial.discard)(key)
+            self.results[key] = result, self.job.cancelled
+            self.job.message = ""
             self.refresh()
 
     def _offer_retry(self, *events: Any) -> None:
@@ -122,7 +119,7 @@ class Section(pn.viewable.Viewer):
     def fit_options(self) -> dict[str, Any]:
         """The settings under which the fits on the page were made, for fitting further."""
         fits, space = self.fits(), self.workspace
-        rules = fits["ratings"].dropna() if "ratings" in fits else []
+        rules = fits.reindex(columns=["ratings"])["ratings"].dropna()
         settings = {"groups": space.groups, "scale": recorded_scale(fits, space.scale), "network": space.network}
         return settings | {"ratings": next(iter(rules), "step")}
 
@@ -149,7 +146,11 @@ class Section(pn.viewable.Viewer):
 
 
 def side_by_side(*objects: Any) -> pn.Column:
-    return column(*objects, styles=_SIDE_BY_SIDE)
+    """Equal columns, which wrap on a narrow screen."""
+    least = f"max(min(430px, 100%), {99 // len(objects)}%)"
+    return column(
+        *objects, styles={"display": "grid", "grid-template-columns": f"repeat(auto-fit, minmax({least}, 1fr))"}
+    )
 
 
 def parameter_options(model: str, names: Any) -> dict[str, str]:
@@ -159,7 +160,7 @@ def parameter_options(model: str, names: Any) -> dict[str, str]:
 
 
 def _on_click(figure: Any, open_person: Callable[[str], None]) -> None:
-    dots = [each for each in figure.select(GlyphRenderer) if "participant" in each.data_source.data]
+    dots = [each for each in figure.renderers if "participant" in each.data_source.data]
     figure.add_tools(TapTool(renderers=dots))
     figure.toolbar.active_tap = "auto"
 

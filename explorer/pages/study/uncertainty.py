@@ -29,8 +29,10 @@ class Uncertainty(Section):
         pair = found, self.across.value, self.up.value
         return [
             side_by_side(
-                self.card(plots.predictive_plot(check), plots.predictive_summary(check), f"Ratings of {name}"),
-                self.card(plots.trade_off_plot(*pair), plots.trade_off_summary(*pair), "Two parameters"),
+                self.card(plots.predictive_plot(check), plots.predictive_summary(check), f"Predictive check of {name}"),
+                self.card(
+                    plots.trade_off_plot(*pair), plots.trade_off_summary(*pair), "Trade-off between two parameters"
+                ),
             ),
             side_by_side(
                 table_view(found.summary(), "90 % intervals", page_size=16),
