@@ -60,7 +60,11 @@ def reaction_plot(account: Account, subject: str, height: int = 280) -> figure:
     """The drop, the lift and their fading, in one picture."""
     count, person = _trials_shown(account), account.person
     trial = np.arange(-1, count + 1)
-    plot = _figure("Trials since the feedback", subject, height, x_range=(-1.3, count + 0.3))
+    # At least a third of the scale, so that a small reaction looks small.
+    rest, bands = account.reactions[0].curve[0], np.array(account.reactions)[..., : len(trial)]
+    reach = max(1 / 6, 1.1 * np.abs(bands - rest).max())
+    ends = tuple(person.on_scale(np.clip([rest - reach, rest + reach], -0.02, 1.02)))
+    plot = _figure("Trials since the feedback", subject, height, x_range=(-1.3, count + 0.3), y_range=ends)
     plot.xaxis.ticker = FixedTicker(ticks=[-1, *range(0, count + 1, -(-count // 10))])
     plot.xaxis.major_label_overrides = {-1: "before"}
     for outcome, label, colour, marker in _VERDICTS:
@@ -78,9 +82,9 @@ def reaction_summary(account: Account) -> str:
     if not all(map(account.pinned, ("drop", "lift", "lingering"))):
         return "The shading holds the curves that fit the data. It is too wide here to give them in numbers."
     return (
-        f"Simulated from the model: starting at {up[0]}, one approval leads to {up[1]} and one disapproval to "
-        f"{down[1]}. After {count} more trials of mixed feedback the two stand at {up[count + 1]} and "
-        f"{down[count + 1]}. Each curve very likely lies within its shading."
+        f"In the model, one approval takes the rating from rest to about {up[1]}, and one disapproval to {down[1]}. "
+        f"After {count} more trials of mixed feedback the two stand at {up[count + 1]} and {down[count + 1]}. "
+        "Each curve very likely lies within its shading."
     )
 
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from sociometer.explorer.live.approval_view import SUBJECTS
 from sociometer.models.approval.account import account
 from sociometer.models.data.datasets import DATASETS
 from sociometer.models.data.origin import SIMULATED, origin
@@ -33,7 +34,7 @@ def provenance(trials: pd.DataFrame) -> Provenance:
     if source == SIMULATED:
         return SIMULATED_PERSON
     dataset = DATASETS[source]
-    return Provenance("Belief about the self", f"{dataset.description} Data: {dataset.credit}.")
+    return Provenance(SUBJECTS[source], f"{dataset.description} Data: {dataset.credit}.")
 
 
 @dataclass(frozen=True, eq=False)

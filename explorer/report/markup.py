@@ -23,6 +23,7 @@ def _templates() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(str(ASSETS / "templates")), autoescape=True, undefined=StrictUndefined
     )
+    environment.policies["json.dumps_kwargs"] = {}  # unsorted, since Bokeh defines each object before referring to it
     environment.globals.update(research_only=RESEARCH_ONLY, no_norms=NO_NORMS, very_likely=VERY_LIKELY)
     return environment
 
@@ -35,8 +36,7 @@ def part(name: str, *arguments: Any) -> str:
 def document(template: str, plots: Mapping[str, Any], **values: Any) -> str:
     """A whole report. Each Bokeh figure is drawn into the element that has its key as id."""
     for plot in plots.values():
-        # A fixed size is the same on screen and paper, and SVG prints sharply.
-        plot.update(sizing_mode="fixed", width=PLOT_WIDTH, output_backend="svg")
+        plot.update(sizing_mode="fixed", width=PLOT_WIDTH)
     return (
         _templates()
         .get_template(template)

@@ -21,7 +21,7 @@ def person_report(case: Case, explained: Any, seed: int = 0) -> str:
 
 def _approval(case: Case, account: Account) -> dict[str, Any]:
     person, subject = case.person, case.provenance.subject
-    plots = {"ratings": ratings_plot(person, subject, height=250)}
+    plots = {"ratings": ratings_plot(person, subject)}
     if account.model is not None:
         plots["model"] = ratings_plot(person, subject, account.model, height=250)
     if not account.doubt:

@@ -40,7 +40,7 @@ def study_report(trials: pd.DataFrame, fits: pd.DataFrame, **settings: Any) -> s
         pictures["scores"] = comparison.person_scores_plot(fits, by), comparison.person_scores_summary(fits, by)
     plots = {key: hv.render(plot, backend="bokeh") for key, (plot, _) in pictures.items()}
     for key, plot in plots.items():
-        plot.height = {"frequency": 130 + 22 * len(ranking)}.get(key, 280)
+        plot.height = {"frequency": 130 + 22 * len(ranking)}.get(key, 340)
     return document(
         "report-study.html",
         plots,
@@ -69,7 +69,7 @@ def _overview(trials: pd.DataFrame, person: Any) -> str:
     lengths, means = trials.groupby("participant").size(), trials.groupby("participant")["rating"].mean()
     each = f"{lengths.min():,}" + f" to {lengths.max():,}" * int(lengths.max() > lengths.min())
     if person.family == "traits":
-        task = f"the trait task (network: {person.network.label}), rating from 1 to 7"
+        task = f"the trait task, rating from 1 to 7. Network: {person.network.label}"
     else:
         task = f"the approval task, rating from {person.scale[0]:g} to {person.scale[1]:g}"
     return (
@@ -84,6 +84,7 @@ def _readouts(pairs: list[tuple[Any, Any]]) -> list[tuple[str, ...]]:
     rows = []
     for name in map(str, measured):
         readout, person = READOUTS[name], pairs[0][1]
-        quartiles = readout.shown(measured[name].quantile([0.5, 0.25, 0.75]).to_numpy(), person)
-        rows.append((readout.title, *map(Units.of(name, person).amount, quartiles)))
+        units = Units.of(name, person)
+        middle, low, high = readout.shown(measured[name].quantile([0.5, 0.25, 0.75]).to_numpy(), person)
+        rows.append((readout.title, units.amount(middle), units.number(low), units.amount(high)))
     return rows

@@ -83,7 +83,7 @@ def measure(model: ApprovalModel, person: ApprovalPerson) -> dict[str, float]:
 
 
 def reactions(model: ApprovalModel, person: ApprovalPerson) -> tuple[np.ndarray, np.ndarray]:
-    """Self-esteem just before a surprising disapproval, just after it, and for HORIZON more trials; and for approval."""
+    """Self-esteem just before a surprising disapproval, just after, and for HORIZON more trials. Then approval."""
     stretch = _stretch(person.units, person.has("predictions"))
     return _aftermath(model, stretch.disapproved), _aftermath(model, stretch.approved)
 

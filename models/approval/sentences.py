@@ -91,7 +91,8 @@ def verdict(account: Account, voice: Voice = THEY) -> str:
         )
     if account.doubt == "unsettled":
         return f"{model} can explain {ratings} in several different ways. The data do not pin down any of the numbers."
-    return f"{model} follows {ratings} better than a flat line does, and accounts for {_explained(account)} of their ups and downs."
+    share = _explained(account)
+    return f"{model} follows {ratings} better than a flat line does, and accounts for {share} of the ups and downs."
 
 
 def _explained(account: Account) -> str:
@@ -112,21 +113,21 @@ def _say(name: str, account: Account, voice: Voice) -> tuple[str, str]:
     found, units = account.shown(name), Units.of(name, account.person)
     if found is None:
         return "", _why_not(name, account, units)
-    rating = f"{voice.their} rating"
+    they, rating = voice.they.capitalize(), f"{voice.their} rating"
     if name in ("drop", "lift"):
         return _reaction(name, found, units, account.person, rating)
     figure, likely = units.amount(found.middle), f"very likely {units.between(found)}"
     return figure, {
         "level": f"When approval and disapproval are equally common, {rating} rests at about {figure}, {likely}.",
         "lingering": f"Half of the effect of one piece of feedback has faded after about {figure}, {likely}.",
-        "expected_approval": f"When half of all raters approve, {voice.they} expect approval from about {figure}, {likely}.",
+        "expected_approval": f"{they} expect approval from about {figure} of raters when half give it, {likely}.",
     }[name]
 
 
 def _reaction(name: str, found: Interval, units: Units, person: ApprovalPerson, rating: str) -> tuple[str, str]:
     # With a single group, neither verdict is the unexpected one.
     event = f"One {'unexpected ' * (person.units > 1)}{'disapproval' if name == 'drop' else 'approval'}"
-    if found.spans_zero or not float(units.number(found.middle)):
+    if found.spans_zero or not round(found.middle, units.decimals):
         most = units.amount(max(map(abs, units.ends(found))))
         return "Little or none", f"{event} hardly moves {rating}: very likely by no more than {most} either way."
     rises = (found.middle > 0) == (name == "lift")

@@ -116,7 +116,7 @@ def _central(rows: pd.DataFrame) -> Reading:
     )
     words = [f"{row.trait} ({row.dependents}{fate})" for row, fate in zip(rows.itertuples(), fates, strict=True)]
     return Reading(
-        "Others depend on these", "Most central", f"With how many traits depend on each: {', '.join(words)}."
+        "Others depend on these", f"The top {len(rows)}", f"With how many traits depend on each: {', '.join(words)}."
     )
 
 

@@ -58,7 +58,7 @@ def _curves(case: Case, account: Account) -> Any:
         return words("text", "There are too few ratings to draw a model's curve.")
     subject = case.provenance.subject
     shown = {"observed": True, "subject": subject, "title": case.heading("with the model")}
-    view = ApprovalView(account.model, case.person, plots=["esteem"], height=300, **shown)
+    view = ApprovalView(account.model, case.person, plots=["esteem"], height=300, commentary=False, **shown)
     fitted = column(view, view.player)
     if account.doubt:
         return fitted

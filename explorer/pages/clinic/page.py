@@ -3,6 +3,7 @@
 from typing import Any
 
 import pandas as pd
+import panel as pn
 import param
 
 from sociometer.explorer.controls.select import Select
@@ -12,7 +13,7 @@ from sociometer.explorer.pages.base import Page
 from sociometer.explorer.pages.clinic.approval import ApprovalSection
 from sociometer.explorer.pages.clinic.caseload import DATA, case_in, names, start_explaining
 from sociometer.explorer.pages.clinic.traits import TraitSection
-from sociometer.explorer.pages.clinic.widgets import flowing, report_button, words
+from sociometer.explorer.pages.clinic.widgets import flowing, report_button, retry_button, words
 from sociometer.explorer.pages.live.widgets import column
 from sociometer.explorer.report.case import Case
 from sociometer.explorer.report.markup import part
@@ -37,16 +38,17 @@ class Clinic(Page):
 
     def build(self) -> Any:
         self.participant, self.model = Select(label="Person", width=260), Select(label="Model", width=250)
-        self.job, self.warning, self.body, self.actions = JobPanel(), words(), column(), flowing()
-        self.warning.styles, self.actions.sizing_mode = {"min-width": "280px"}, None
+        self.job, self.warning, self.body, self.actions = JobPanel(), words(), column(), pn.Row(align="center")
+        self.warning.param.update(styles={"min-width": "280px"}, align="center")
         self._sections: dict[str, Any] = {}
         self._stale = self._choosing = False
         self._list_people()
         self.workspace.param.watch(self._follow, [*DATA, "page"])
         for menu in (self.participant, self.model):
             menu.param.watch(self._open, "value")
-        self._open()
-        bar = flowing(self.participant, self.model, self.warning, self.actions)
+        if not self._opening:  # otherwise `show` follows
+            self._open()
+        bar = flowing(self.participant, self.model, self.warning, retry_button(self.job, self._open), self.actions)
         return column(DataLoader(self.workspace, fit=False), bar, self.body)
 
     def show(self, participant: str | None = None, model: Any = None) -> None:  # type: ignore[override]

@@ -50,7 +50,7 @@ class Visits(pn.viewable.Viewer):
         source, own = self._source(), self.case.person.name
         others = [name for name in names(source) if source is self.second or name != own]
         # Someone else's row must never be taken for a second visit unasked.
-        obvious = own if own in others else others[0] if source.trials is None else None
+        obvious = own if own in others else others[0] if source.trials is None and own == names(source)[0] else None
         self.other.param.update(options={"Choose…": None} | {f"{name} ": name for name in others}, value=obvious)
         self.other.visible = bool(others)
         self._compare()

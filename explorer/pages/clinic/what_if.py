@@ -6,6 +6,7 @@ import panel as pn
 
 from sociometer.explorer.controls.select import Select
 from sociometer.explorer.jobs import JobPanel
+from sociometer.explorer.live.approval_run import phase_marks
 from sociometer.explorer.live.approval_view import ApprovalView
 from sociometer.explorer.pages.clinic.widgets import flowing, words
 from sociometer.explorer.pages.live.widgets import column
@@ -51,6 +52,10 @@ class WhatIf(pn.viewable.Viewer):
         self.job.start(lambda progress, cancel: what_if(self.account, *choices), self._show, "Simulating")
 
     def _show(self, simulation: Simulation) -> None:
+        scenario, said = self.scenario.value, say(self.account, simulation)
+        self.view.phases = phase_marks(scenario, simulation.person) if scenario else []
         self.view.compare("Simulation", *simulation.band)
-        other = " The marks of approval and disapproval are those that were really given." * bool(self.scenario.value)
-        self.outcome.object = part("text", say(self.account, simulation) + other)
+        if scenario:
+            said += " The triangles are the feedback that was really given, and not the simulation's."
+            said += " The percentages mark how often the simulated raters approve." * bool(self.view.phases)
+        self.outcome.object = part("text", said)

@@ -9,7 +9,8 @@ import panel as pn
 import panel_material_ui as pmui
 
 from sociometer.explorer.controls.script import stylesheet
-from sociometer.explorer.pages.live.widgets import column
+from sociometer.explorer.jobs import JobPanel
+from sociometer.explorer.pages.live.widgets import button, column
 from sociometer.explorer.report.case import Case
 from sociometer.explorer.report.markup import part
 from sociometer.explorer.report.person import person_report
@@ -36,11 +37,16 @@ def report_button(case: Case, explained: Any) -> pmui.FileDownload:
     stem = re.sub(r"\W+", "-", case.person.name).strip("-")[:60]
     return pmui.FileDownload(
         label="Save the report",
-        description="One HTML file about this person, which prints on two pages",
         filename=f"report-{stem}.html",
         callback=lambda: BytesIO(person_report(case, explained).encode("utf-8")),
         margin=4,
     )
+
+
+def retry_button(job: JobPanel, action: Callable[[], None]) -> pmui.Button:
+    """Appears only after the job was cancelled or refused."""
+    stopped = job.param.cancelled.rx().rx.or_(job.param.error.rx().rx.bool())
+    return button("Fit again", action, visible=stopped, sizing_mode="fixed", width=100)
 
 
 def lazy_tabs(builders: Mapping[str, Callable[[], Any]], active: int = 0) -> pmui.Tabs:
