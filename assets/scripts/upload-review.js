@@ -29,13 +29,13 @@ function groupSetting({ groups, ownOrder }, act) {
   return h("div", { class: "row" }, h("span", { class: "name" }, "Most approving first"), ...chips, reset);
 }
 
-function columnSettings({ roles, headers }, act) {
+function columnSettings({ roles, headers, ready }, act) {
   function send() {
     const picked = selects.map((select, at) => [roles[at][0], [null, "", ...headers][select.selectedIndex]]);
     act("adjust", { columns: picked.filter(([, header]) => header !== null) });
   }
   const selects = roles.map(([role, picked, found]) => {
-    const labels = [found && picked == null ? `${found} (found)` : "By its name", "No column", ...headers];
+    const labels = [found && picked == null ? `${found} (found)` : ready && picked == null ? "None found" : "By its name", "No column", ...headers];
     const select = h("select", { "aria-label": `Column for ${role}`, onchange: send }, ...labels.map((text) => h("option", {}, text)));
     select.selectedIndex = Math.max(0, [null, "", ...headers].indexOf(picked ?? null));
     return select;
@@ -47,7 +47,7 @@ function settingsOf(review, act, open) {
   if (!review.roles) return null;
   const scale = review.scale && !review.askScale ? scaleSetting(review.scale, act, "Rating scale") : null;
   const groups = review.groups ? groupSetting(review, act) : null;
-  const summary = h("summary", {}, `Change the columns${scale ? ", scale" : ""}${groups ? " or group order" : ""}`);
+  const summary = h("summary", {}, "Change how the trials are read");
   return h("details", { class: "settings", open }, summary, columnSettings(review, act), scale, groups);
 }
 

@@ -88,12 +88,12 @@ function fitControls({ models, usual }, ticked, act) {
   const fit = h("button", { class: "main", onclick: () => act("fit", chosen()) }, "Fit");
   const boxes = models.map(([key, title]) => {
     const onchange = (event) => (event.target.checked ? ticked.add(key) : ticked.delete(key), name());
-    return h("label", {}, h("input", { type: "checkbox", checked: ticked.has(key), onchange }), h("b", {}, key), ` ${title}`);
+    return h("label", {}, h("input", { type: "checkbox", checked: ticked.has(key), onchange }), title);
   });
   const list = menu("", ...boxes);
   function name() {
     const keys = chosen();
-    list.firstChild.textContent = `Models: ${keys.length === 1 ? keys[0] : keys.length}`;
+    list.firstChild.textContent = keys.length === 1 ? `Model: ${new Map(models).get(keys[0])}` : `${keys.length} models`;
     fit.disabled = !keys.length;
   }
   name();
@@ -101,7 +101,10 @@ function fitControls({ models, usual }, ticked, act) {
 }
 
 function renderLoader({ model }) {
-  const act = (action, value = null) => model.send_msg({ action, value });
+  function act(action, value = null) {
+    if (action === "accept") toggleTyping(false);
+    model.send_msg({ action, value });
+  }
   const refusal = receiveFiles(model);
   const progress = h("span", { role: "status" });
   const say = (text, wrong) => ((refusal.textContent = wrong ? text : ""), (progress.textContent = wrong ? "" : text));
@@ -156,7 +159,7 @@ function renderLoader({ model }) {
     const controls = [...review.querySelectorAll("[aria-label]:enabled")];
     (controls.find((control) => control.ariaLabel === focused) ?? review.querySelector(".first"))?.focus();
   }
-  model.on("held", () => (drawHeld(), toggleTyping(false)));
+  model.on("held", drawHeld);
   model.on("review", drawReview);
   drawHeld();
   drawReview();

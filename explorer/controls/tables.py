@@ -23,22 +23,29 @@ KINDS = ("csv", "xlsx")
 MOST_COLUMNS = 80  # on the page; a download has them all
 
 
-def cell_text(value: Any) -> str:
-    """A cell for the eye. Downloads keep every digit."""
-    if pd.api.types.is_scalar(value) and pd.isna(value):
-        return ""
-    if isinstance(value, float | np.floating):
-        return f"{value:.1f}".removesuffix(".0") if 100 <= abs(value) < 1e15 else f"{value + 0:.4g}"
-    return str(value)[:1000]
+def column_text(column: pd.Series) -> list[str]:
+    """A column for the eye, with its decimal points in line. Downloads keep every digit."""
+    if column.dtype.kind != "f":
+        return ["" if missing else str(value)[:1000] for value, missing in zip(column, column.isna(), strict=True)]
+    values = column.to_numpy(float, na_value=np.nan)
+    finite = values[np.isfinite(values)]
+    largest = np.abs(finite).max(initial=0)
+    most = 1 if largest >= 100 else 2 if largest >= 10 else 3
+    decimals = next((places for places in range(most) if (finite.round(places) == finite).all()), most)
+    # A small p value must not show as 0.000.
+    return [
+        "" if np.isnan(value) else f"{value:.2g}" if 0 < abs(value) < 10**-most else f"{value:z.{decimals}f}"
+        for value in values
+    ]
 
 
 def grid(table: pd.DataFrame) -> dict[str, list[Any]]:
     """A few rows as the text that assets/scripts/table.js draws."""
     table = table.iloc[:, :MOST_COLUMNS]
     return {
-        "header": [cell_text(name) for name in table.columns],
+        "header": [str(name)[:200] for name in table.columns],
         "numeric": [dtype.kind in "iuf" for dtype in table.dtypes],
-        "rows": [[cell_text(value) for value in row] for row in table.itertuples(index=False)],
+        "rows": [list(row) for row in zip(*(column_text(column) for _, column in table.items()), strict=True)],
     }
 
 
@@ -118,7 +125,7 @@ class TableView(TableSender):
         elif message.get("sort") in range(self._value.shape[1]):
             self._sort = position, ascending = message["sort"], self._sort != (message["sort"], True)
             column = self._value.iloc[:, position].reset_index(drop=True)
-            column = column.map(cell_text) if column.dtype == object else column
+            column = column.astype("str") if column.dtype == object else column
             self._order = column.sort_values(ascending=ascending, kind="stable").index.to_numpy()
             self._turn_to(0)
 

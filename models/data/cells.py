@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ import pandas as pd
 MISSING = frozenset({"", "na", "nan", "none", "null", "n/a", "#n/a", "<na>", "undefined", "."})
 
 _PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,. '’\u00a0\u202f])\d{3}(?:\1\d{3})*((?!\1)[.,]\d+)?", re.ASCII)
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,. '’])\d{3}(?:\1\d{3})*((?!\1)[.,]\d+)?", re.ASCII)
 
 
 def as_text(value: Any) -> str:
@@ -31,7 +32,10 @@ def is_missing(text: str) -> bool:
 
 def as_number(text: str) -> float:
     """The number that a cell spells, with a decimal point or comma, or NaN if it spells none."""
-    text = text.replace("−", "-")
+    if text.replace(".", "", 1).isdecimal():
+        return float(text)
+    if not text.isascii():  # a typeset minus, full-width digits, or a no-break space between thousands
+        text = normalize("NFKC", text).replace("−", "-")
     if not _PLAIN.fullmatch(text):
         grouped = _GROUPED.fullmatch(text)
         if not grouped:
@@ -41,11 +45,11 @@ def as_number(text: str) -> float:
 
 
 def as_code(text: str) -> str:
-    """One spelling for a label or code: 1, 1.0 and +1 are the same code, and so are Yes and yes."""
+    """One spelling for a label or code: 1, 1.0 and +1 are the same code, and so are 'Yes.' and 'yes'."""
     if is_missing(text):
         return ""
     number = as_number(text)
-    return text.casefold() if np.isnan(number) else as_text(number)
+    return normalize("NFKC", text).casefold().rstrip(". ") if np.isnan(number) else as_text(number)
 
 
 @dataclass(frozen=True)
@@ -56,10 +60,10 @@ class Texts:
     values: Sequence[str]
 
     @classmethod
-    def of(cls, cells: Any, spell: Callable[[Any], str] = as_text) -> Self:
-        codes, values = pd.factorize(cells)
+    def of(cls, cells: Any) -> Self:
+        codes, values = pd.factorize(np.asarray(cells) if cells.dtype == "str" else cells)
         # factorize marks a missing cell -1, which indexes the value added at the end.
-        return cls(codes, [*values.tolist(), ""]).map(spell)
+        return cls(codes % (len(values) + 1), [*values.tolist(), ""]).map(as_text)
 
     @classmethod
     def repeat(cls, text: str, count: int) -> Self:
@@ -82,17 +86,21 @@ class Texts:
 
     def spread(self, function: Callable[[str], Any], dtype: type = bool) -> np.ndarray:
         """`function` of every row."""
-        return np.array([function(value) for value in self.values], dtype=dtype)[self.codes]
+        return np.fromiter(map(function, self.values), dtype, len(self.values)).take(self.codes)
 
     def map(self, function: Callable[[str], str]) -> Self:
         """`function` of every row, with values that become the same merged."""
+        mapped = type(self)(self.codes, list(map(function, self.values)))
+        if len(set(mapped.values)) == len(mapped.values):
+            return mapped
         positions: dict[str, int] = {}
-        codes = self.spread(lambda text: positions.setdefault(function(text), len(positions)), np.intp)
-        return type(self)(codes, list(positions))
+        return type(self)(
+            mapped.spread(lambda text: positions.setdefault(text, len(positions)), np.intp), list(positions)
+        )
 
     def compact(self) -> Self:
         """Without unused values, and with the rest in order of first appearance."""
-        codes, used = pd.factorize(self.codes)
+        codes, used = pd.factorize(self.codes, size_hint=len(self.values))
         return type(self)(codes, [self.values[position] for position in used])
 
     def array(self) -> pd.api.extensions.ExtensionArray:

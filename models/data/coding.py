@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -60,27 +61,40 @@ class CodedColumn:
 
     def coding(self, approval: Codes, disapproval: Codes, feedback: Coding | None = None) -> Coding:
         """What the codes mean, given what the user has said, and for predictions what the feedback's mean."""
-        used = frozenset(self.codes.compact().values) - {""}
         yes, no = _codes(approval, self.role), _codes(disapproval, self.role)
-        if feedback is not None and not (
-            _codes(approval, self.role, own=True) or _codes(disapproval, self.role, own=True)
-        ):
-            if used <= feedback.used and (_codes(approval, "feedback") or _codes(disapproval, "feedback")):
-                return Coding(feedback.approval, feedback.disapproval, used)
-            if not yes & used:  # what was said is about the feedback, which is coded another way
-                yes = no = frozenset()
-        if not yes and not no:
-            return self._usual(used)
-        yes = yes or (YES & used) - no
-        rest = used - yes - no
-        if not yes & used and len(rest) > 1:
-            raise self._ask("approval", rest, self._first(rest, f"is among {listed(sorted(used))}"))
-        if not no and len(rest) > 1:
-            stray = rest - NO or rest
-            raise self._ask("disapproval", rest, self._first(stray, f"is among {listed(sorted(used))}"))
-        return Coding(yes or rest, (no or rest) - yes, used)
+        own = _codes(approval, self.role, own=True) or _codes(disapproval, self.role, own=True)
+        if feedback is not None and not own:
+            if self.used <= feedback.used and (_codes(approval, "feedback") or _codes(disapproval, "feedback")):
+                return self._like(feedback)
+            if not yes & self.used:  # what was said is about the feedback, which is coded another way
+                return self._usual()
+        return self._said(yes, no) if yes or no else self._usual()
 
-    def _usual(self, used: frozenset[str]) -> Coding:
+    @cached_property
+    def used(self) -> frozenset[str]:
+        return frozenset(self.codes.compact().values) - {""}
+
+    def _like(self, feedback: Coding) -> Coding:
+        unclear = (self.used & NO) - feedback.approval - feedback.disapproval
+        if unclear and not self.used & feedback.disapproval:
+            problem = self._first(unclear, "means none in the feedback, but could be disapproval here")
+            raise self._ask("disapproval", unclear | feedback.disapproval, problem)
+        return Coding(feedback.approval, feedback.disapproval, self.used)
+
+    def _said(self, yes: frozenset[str], no: frozenset[str]) -> Coding:
+        """One code that is left over is the other answer. Among several, the user has to say."""
+        yes = yes or (YES & self.used) - no
+        rest = self.used - yes - no
+        among = f"is among {listed(sorted(self.used))}"
+        if not yes & self.used and len(rest) > 1:
+            raise self._ask("approval", rest, self._first(rest, among))
+        mistyped = not no & self.used and no - NO and rest - NO
+        if mistyped or (not no and len(rest) > 1):
+            raise self._ask("disapproval", rest, self._first(rest - NO or rest, among))
+        return Coding(yes or rest, (no or rest) - yes, self.used)
+
+    def _usual(self) -> Coding:
+        used = self.used
         if stray := used - YES - NO:
             raise self._ask("approval", used, self._first(stray, f"is not a usual code (found {listed(sorted(used))})"))
         if not {"0", "-1"} <= used:

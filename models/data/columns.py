@@ -1,6 +1,6 @@
 """Work out which of a file's columns is which."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
 
 from sociometer.models.data.questions import Ambiguous, listed, quoted
@@ -44,6 +44,16 @@ def check_roles(chosen: Mapping[str, str | None], roles: Collection[str]) -> Non
             raise InputError(f"There is no column to set called {quoted(role)}. Choose from {', '.join(roles)}.")
 
 
+def for_each(tables: Sequence[Table], chosen: Mapping[str, str | None]) -> list[dict[str, str | None]]:
+    """What was chosen, for each of several files. A file without a name that others have may use the usual one."""
+    keys = [set(map(key, table.columns)) if chosen else set() for table in tables]
+    somewhere = set().union(*keys)
+    return [
+        {role: name for role, name in chosen.items() if not name or key(name) in own or key(name) not in somewhere}
+        for own in keys
+    ]
+
+
 def match(table: Table, roles: Collection[str], chosen: Mapping[str, str | None]) -> dict[str, str]:
     """The header for each role that the table has. In `chosen`, an empty name means that no column has that role."""
     keys = {header: key(header) for header in table.columns}
@@ -51,10 +61,9 @@ def match(table: Table, roles: Collection[str], chosen: Mapping[str, str | None]
     for role, name in chosen.items():
         if name and role in roles:
             same = [name] if name in keys else [header for header in keys if keys[header] == key(name)]
-            if same:
-                found[role] = _only(table, role, same)
-            elif not _usual(keys, role):  # among several files, some may already use the usual name
+            if not same:
                 raise ask_for(table, role, f"{table.name} has no column {quoted(name)}.")
+            found[role] = _only(table, role, same)
     free = {header: spelled for header, spelled in keys.items() if header not in found.values()}
     for role in roles:
         if role not in found and chosen.get(role, role) and (headers := _usual(free, role)):

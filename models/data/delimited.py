@@ -4,8 +4,10 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,6 +21,7 @@ from sociometer.models.errors import InputError
 
 # Commas come last, and so lose ties, because they are also decimal marks.
 SEPARATORS = "\t;|,"
+_SHORT = 8  # bytes
 _HEAD_LETTERS = 130_000  # under the csv module's limit on one cell
 
 
@@ -37,7 +40,11 @@ def read_delimited(file: File, known: Collection[str] | None, encoding: str | No
     width = max(map(len, head)) + 1
     limits.check(width - 1, limits.COLUMNS, file.name, "columns", "Give each trial a row of its own")
     limits.check(width * text.count("\n"), limits.CELLS, file.name, "cells")
-    cells = _parse(file.name, text[_offset(text, separator, skipped) :], separator, width, skipped)
+    body = text[_offset(text, separator, skipped) :]
+    long = {column for row in head[skipped:] for column, cell in enumerate(row) if len(cell) >= _SHORT}
+    cells = _columns(partial(_parse, file.name, body, separator, skipped), width, long)
+    if "'" in body:
+        cells = [column.map(restore) for column in cells]
     rows = np.arange(len(cells[0].codes)) + skipped + 1
     for surplus in cells[len(header) :] if header else ():
         if any(surplus.values):
@@ -57,8 +64,9 @@ def _decode(file: File, encoding: str | None) -> str:
         )
     if re.match(r'\s*(\[\s*\{|\{\s*"|<[?!a-z]+[^,;\t]*>\s*<)', text[:200], re.IGNORECASE):
         raise InputError(f"{file.name} holds JSON, XML or HTML. Export it as CSV or as an Excel workbook.")
-    # Files joined end to end keep their byte-order marks.
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\ufeff", "")  # files joined end to end keep their byte-order marks
 
 
 def _head(text: str, separator: str) -> list[list[str]]:
@@ -80,13 +88,30 @@ def _evidence(head: list[list[str]], known: Collection[str]) -> tuple[int, int]:
     return max((recognised(row, known) for row in head), default=0), max(lengths.values(), default=0)
 
 
-def _parse(name: str, body: str, separator: str, width: int, skipped: int) -> list[Texts]:
-    numbered = separator.join(map(str, range(width)))
+def _columns(parse: Callable[[list[Any]], pd.DataFrame], width: int, long: set[int]) -> list[Texts]:
+    """Most cells are short, and comparing their bytes as one integer is several times faster than making strings."""
+    frame = parse([object if position in long else f"S{_SHORT}" for position in range(width)])
+    columns = []
+    for position, (_, cells) in enumerate(frame.items()):
+        if position in long:
+            codes, values = pd.factorize(cells.to_numpy(), size_hint=256)
+            columns.append(Texts(codes, values.tolist()))
+            continue
+        codes, values = pd.factorize(np.ascontiguousarray(cells, f"S{_SHORT}").view(np.uint64), size_hint=256)
+        spelled = values.view(f"S{_SHORT}").tolist()
+        if _SHORT in map(len, spelled):  # a cell below the first rows may have been cut short
+            return _columns(parse, width, set(range(width)))
+        columns.append(Texts(codes, list(map(bytes.decode, spelled))))
+    return [column.map(str.strip) for column in columns]
+
+
+def _parse(name: str, body: str, separator: str, skipped: int, types: list[Any]) -> pd.DataFrame:
+    numbered = separator.join(map(str, range(len(types))))
     try:
-        frame = pd.read_csv(
+        return pd.read_csv(
             io.BytesIO(f"{numbered}\n{body}".encode()),
             sep=separator,
-            dtype=object,
+            dtype=dict(enumerate(types)),
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
@@ -97,7 +122,6 @@ def _parse(name: str, body: str, separator: str, width: int, skipped: int) -> li
         opened = re.search(r"starting at row (\d+)", str(error))
         place = f"{name}, row {int(opened[1]) + skipped}" if opened else name
         raise InputError(f'{place}: a quotation mark (") is never closed. Remove it, or close it.') from None
-    return [Texts.of(cells, lambda text: restore(text.strip())) for cells in frame.to_numpy().T]
 
 
 def _too_many_cells(name: str, row: int) -> InputError:

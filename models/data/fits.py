@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from sociometer.models.data import authors
@@ -16,7 +15,7 @@ from sociometer.models.data.table import Table, key
 from sociometer.models.errors import InputError
 
 NUMBERS = ("log_likelihood", "rss", "aic", "bic")
-COUNTS = ("k", "n", "seed")
+COUNTS = ("k", "n")
 TEXTS = ("notes", "ratings", "scale", "groups", "network", "data", "version")
 
 
@@ -85,7 +84,7 @@ def _column(table: Table, header: str, name: str, parameters: Collection[str]) -
         return table.numbers(header)
     if name in COUNTS:
         counts = table.numbers(header, whole=True)
-        return counts if np.isnan(counts).any() else counts.astype(np.int64)
+        return pd.array(counts, dtype="Int64")
     return inferred(table, header)
 
 
@@ -106,15 +105,16 @@ def _check(fits: pd.DataFrame, places: list[str], models: Mapping[str, Any]) -> 
     if (again := fits.duplicated(["participant", "model"])).any():
         name, model = fits.loc[again, ["participant", "model"]].iloc[0]
         raise InputError(
-            f"{places[int(again.idxmax())]}: {quoted(name)} has a second fit of {quoted(model)}. Keep one."
+            f"{places[fits.index[again][0]]}: {quoted(name)} has a second fit of {quoted(model)}. Keep one."
         )
-    for model, rows in fits.groupby("model", sort=False):
-        for name, parameter in models.get(str(model), {}).items():
+    for model in filter(models.__contains__, fits["model"].unique()):
+        rows = fits[fits["model"] == model]
+        for name, parameter in models[model].items():
             if (
                 name in rows
                 and (wrong := (rows[name] < parameter.bounds[0]) | (rows[name] > parameter.bounds[1])).any()
             ):
-                row = int(wrong.idxmax())
+                row = rows.index[wrong][0]
                 raise InputError(
                     f"{places[row]}, column '{name}': {rows[name][row]:g} is outside {parameter.bounds[0]:g} to "
                     f"{parameter.bounds[1]:g}, its range in {model}. Correct it, or remove the row."

@@ -27,10 +27,10 @@ def tables(
 ) -> Iterator[Table]:
     """The tables of a source. The `known` headers tell a header from a title, and the data's sheet from the notes."""
     rows = 0
-    for item in files(source):
+    for number, item in enumerate(files(source), 1):
         if isinstance(item, pd.DataFrame):
             limits.check(len(item), limits.ROWS, "The table", "rows")
-            found = [Table.from_frame(item)]
+            found = [Table.from_frame(item, "The table" if item is source else f"Table {number}", str(number))]
         else:
             found = _in_file(_unpacked(item), known, sheet, encoding)
         for table in map(without_filler, found):

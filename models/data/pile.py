@@ -48,14 +48,14 @@ class Pile:
         parts = [file.names().compact() for file in self.files]
         if same_name == "separate":
             parts = self._separated(parts)
-        names = Texts.join(parts).compact()
+        names = Texts.join(parts)
         trials = np.concatenate([_numbered(file, part) for file, part in zip(self.files, parts, strict=True)])
-        order = np.lexsort((trials, self.origin, names.codes))
+        order = _sorting(names.codes, self.origin, trials)
         self._refuse_repeats(names, trials, order, within_file=True)
         if same_name == "join":
             trials[order] = _positions(names.codes[order])
         elif len(self.files) > 1:
-            order = np.lexsort((trials, names.codes))
+            order = _sorting(names.codes, trials)
             self._refuse_repeats(names, trials, order, within_file=False)
         counts = np.bincount(names.codes)
         longest = int((names.codes == counts.argmax()).argmax())
@@ -95,9 +95,11 @@ class Pile:
         problem = (
             f"{self.where(again, 'trial')}: trial {trials[again]} is repeated from row {earlier.table.rows[position]}"
         )
-        if "participant" not in file.headers and file.table.columns.keys() - file.headers.values():
+        if not any(file.texts("participant").values):
             problem += ", and no column is known to name the participant."
-            raise columns.ask_for(file.table, "participant", problem, taken=file.headers.values())
+            if file.table.columns.keys() - file.headers.values():
+                raise columns.ask_for(file.table, "participant", problem, taken=file.headers.values())
+            raise InputError(f"{problem} Add a participant column, or remove the repeat.")
         raise InputError(
             f"{problem} for participant {quoted(names[again])}. Remove or renumber one. "
             "If the count restarts in each block, take the rows in order with --column trial="
@@ -110,6 +112,11 @@ def _numbered(file: TrialFile, names: Texts) -> np.ndarray:
         order = np.argsort(names.codes, kind="stable")
         numbers = _positions(names.codes[order])[np.argsort(order)]
     return numbers.astype(np.int64)
+
+
+def _sorting(*keys: np.ndarray) -> np.ndarray:
+    """The order that sorts by these whole numbers. NumPy sorts in linear time those that fit in 16 bits."""
+    return np.lexsort([key.astype(np.int16) if np.abs(key).max() < 2**15 else key for key in reversed(keys)])
 
 
 def _positions(people: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sociometer.models.data import columns
-from sociometer.models.data.cells import Texts, as_code
+from sociometer.models.data.cells import Texts, as_code, as_number
 from sociometer.models.data.table import Table
 from sociometer.models.errors import InputError
 
@@ -70,6 +70,8 @@ def trial_file(table: Table, chosen: Mapping[str, str | None]) -> TrialFile:
     else:
         roles = (*columns.APPROVAL, "no_feedback")
     headers = columns.match(table, roles, chosen)
+    if not headers and any(np.isfinite(as_number(header)) for header in table.columns):
+        raise InputError(f"{table.name} seems to have no header. Add a first row that names the columns.")
     columns.require(table, headers, ("feedback", "rating"))
     optional = [role for role in roles if role in ("participant", "trial", "group", "prediction", "rerating")]
     columns.query_misspellings(table, headers, [role for role in optional if role not in chosen])
@@ -92,18 +94,19 @@ def _trial_rows(table: Table, headers: Mapping[str, str], *, named: bool) -> np.
         return np.any([table.filled(headers[role]) for role in roles if role in headers], axis=0)
 
     events = any_of(*_EVENTS)
+    grouped = "group" in headers and table.filled(headers["group"]).any()
     if {"trial_type", "trial_index"} <= table.columns.keys() and events.any():
         # jsPsych has one response column for all screens, so the button that closed the instructions would pass as a
         # rating of 0. A trial is a screen of the same kind as those with feedback.
         kinds = table.texts("trial_type").codes
-        return np.isin(kinds, kinds[events]) & (events | any_of("rating") | ("group" not in headers))
+        return np.isin(kinds, kinds[events]) & (events | any_of("rating") | (not grouped))
     answered = events | any_of("rating", "rerating")
     if "trait" in headers or "trait_number" in headers:
         return answered
     # A trial may have neither feedback nor a rating, and with one group nothing else marks it.
     if "trial" in headers:
         return answered | table.texts(headers["trial"]).spread(lambda text: text[:1].isdigit())
-    if named or "group" in headers:
+    if named or grouped:
         return answered
     if "participant" in headers:
         names = table.texts(headers["participant"]).codes

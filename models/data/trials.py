@@ -9,7 +9,7 @@ import pandas as pd
 from sociometer.models.data import approval_columns, trait_columns
 from sociometer.models.data.cells import Texts
 from sociometer.models.data.coding import Codes, Coding
-from sociometer.models.data.columns import APPROVAL, TRAITS, check_roles, known_headers
+from sociometer.models.data.columns import APPROVAL, TRAITS, check_roles, for_each, known_headers
 from sociometer.models.data.formats import tables
 from sociometer.models.data.pile import Pile
 from sociometer.models.data.sources import Source
@@ -65,7 +65,8 @@ def understand_trials(
     chosen = columns or {}
     check_roles(chosen, ROLES[:-2])
     found = list(tables(source, known_headers(ROLES, chosen), sheet=sheet, encoding=encoding))
-    pile = Pile([trial_file(table, chosen) for table in [t for t in found if not is_companion(t)] or found])
+    found = [table for table in found if not is_companion(table)] or found
+    pile = Pile(list(map(trial_file, found, for_each(found, chosen))))
     first = pile.files[0]
     if other := next((file for file in pile.files if file.family != first.family), None):
         raise InputError(f"Only one of {first.table.name} and {other.table.name} has a trait column. Read them apart.")

@@ -5,7 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -20,6 +20,7 @@ SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")  # .xlsx and .xls
 
 _COLUMN = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]+)\d+["'][^>/]*>""")
 _ROW = re.compile(rb"""\sr\s*=\s*["'][A-Za-z]*(\d{1,12})["'][^>/]*>""")
+_UNPLACED = re.compile(rb"[<:](row|c)(?=[\s>/])(?![^<>]*\sr\s*=)")
 
 
 def read_workbook(file: File, known: Collection[str] | None) -> dict[str, Table]:
@@ -27,6 +28,7 @@ def read_workbook(file: File, known: Collection[str] | None) -> dict[str, Table]
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     tables = {}
+    cells = 0
     try:
         if file.data.startswith(ZIP):
             _check_unpacked(file)
@@ -34,8 +36,9 @@ def read_workbook(file: File, known: Collection[str] | None) -> dict[str, Table]
             titles = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
             for title in titles:
                 name = file.name if len(titles) == 1 else f"{file.name}, sheet {title}"
-                sheet = book.get_sheet_by_name(title)
-                limits.check(sheet.height * sheet.width, limits.SHEET_CELLS, name, "cells", "Save it as CSV")
+                sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+                cells += sheet.height * sheet.width
+                limits.check(cells, limits.SHEET_CELLS, file.name, "cells", "Save it as CSV")
                 if sheet.start is not None:
                     grid = sheet.to_python(preserve_errors=True)
                     tables[title] = _table(name, file.stem, grid, sheet.start[0] + 1, known)
@@ -56,14 +59,23 @@ def _check_unpacked(file: File) -> None:
         for part in parts:
             # Reading a part through also checks that it is no longer than it claims.
             with archive.open(part) as stream:
-                rows = columns = 0
-                while chunk := stream.read(2**22):
-                    chunk += stream.readline(200)
-                    rows = max([rows, *map(int, set(_ROW.findall(chunk)))])
-                    columns = max([columns, *map(_column_number, set(_COLUMN.findall(chunk)))])
-                    # A sheet is held as a full rectangle, so one stray cell in a far corner would fill the memory.
-                    advice = "Delete any cells far from the table, or save it as CSV"
-                    limits.check(rows * columns, limits.SHEET_CELLS, f"A sheet of {file.name}", "cells", advice)
+                _check_extent(stream, file.name)
+
+
+def _check_extent(stream: IO[bytes], name: str) -> None:
+    """A sheet is held as a full rectangle, so one stray cell in a far corner would fill the memory."""
+    last_row = last_column = more_rows = more_columns = 0
+    chunk = b""
+    while piece := stream.read(2**21):
+        chunk = chunk[-500:] + piece  # a tag may lie across the cut
+        last_row = max([last_row, *map(int, set(_ROW.findall(chunk)))])
+        last_column = max([last_column, *map(_column_number, set(_COLUMN.findall(chunk)))])
+        if _UNPLACED.search(chunk):  # these follow whatever came before them
+            more_rows += _UNPLACED.findall(chunk).count(b"row")
+            more_columns = max(more_columns, *(len(_UNPLACED.findall(row)) for row in chunk.split(b"row>")))
+        extent = (last_row + more_rows) * (last_column + more_columns)
+        advice = "Delete any cells far from the table, or save it as CSV"
+        limits.check(extent, limits.SHEET_CELLS, f"A sheet of {name}", "cells", advice)
 
 
 def _column_number(letters: bytes) -> int:

@@ -57,6 +57,8 @@ def check_output(path: str | os.PathLike[str], inputs: Iterable[Source | None] =
     if not target.parent.is_dir():
         raise InputError(f"There is no folder {target.parent} to write {target.name} in. Create it first.")
     if target.exists():
+        if not os.access(target, os.W_OK):
+            raise InputError(f"{target} is read-only. Write to another name or folder.")
         sources = [inputs] if isinstance(inputs, str) else inputs
         if any(read.exists() and target.samefile(read) for source in sources for read in paths(source)):
             raise InputError(f"{target} is one of the inputs, and would be lost. Write to another name or folder.")
@@ -117,7 +119,7 @@ def _write_cell(sheet: Any, row: int, column: int, value: Any) -> None:
     """XlsxWriter's own `write` turns some texts into formulas and links."""
     if isinstance(value, bool | np.bool_):
         sheet.write_boolean(row, column, value)
-    elif isinstance(value, int | float | np.number) and abs(value) < np.inf:
+    elif isinstance(value, int | float | np.number) and np.isfinite(float(value)):
         sheet.write_number(row, column, value)
     elif (text := str(value)).startswith("<r>"):  # it would copy this into the file as markup
         sheet.write_rich_string(row, column, text[0], text[1], text[2:])

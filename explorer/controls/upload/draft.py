@@ -8,15 +8,17 @@ import pandas as pd
 from sociometer.explorer.controls.upload.samples import EMPTY, label_for
 from sociometer.models import data, get_network
 from sociometer.models.data.kinds import identify
+from sociometer.models.data.origin import SIMULATED, origin
 from sociometer.models.data.questions import Ambiguous, listed
 from sociometer.models.data.table import Table
 from sociometer.models.data.trials import Reading
 from sociometer.models.errors import InputError
-from sociometer.models.participants import pair, people, recorded_network, recorded_scale
+from sociometer.models.participants import Fitted, pair, people, recorded_network, recorded_scale
 from sociometer.models.traits.network import PUBLISHED, STAND_IN
 
 Upload = tuple[str, bytes]
 Options = dict[str, Any]
+FIT_OPTIONS = ("model", "columns", "sheet")
 TRIAL_OPTIONS = ("scale", "columns", "approval", "disapproval", "sheet", "same_name")
 
 
@@ -41,6 +43,8 @@ class Draft:
     problem: InputError | None = None
     step: str = "trials"
     """The kind of file that is being read, and so the one that a problem is about."""
+
+    _fits_label: str = ""
 
     def read(self) -> "Draft":
         try:
@@ -87,12 +91,13 @@ class Draft:
         self.changes["network"] = get_network(files)
 
     def _fits(self, files: list[Upload]) -> None:
-        options = dict(self.chosen("fits"))
-        if options.pop("alone", False):
+        chosen = self.chosen("fits")
+        if chosen.get("alone"):
             self.changes = EMPTY | self.changes
-        self.changes["fits"] = data.read_fits(files, **options)
+        fits = self.changes["fits"] = data.read_fits(files, **{k: chosen[k] for k in FIT_OPTIONS if k in chosen})
+        self._fits_label = label_for(fits, self._name(files))
         if self._after("trials") is None:
-            self.changes["label"] = label_for(self.changes["fits"], self._name(files))
+            self.changes["label"] = self._fits_label
 
     def _people(self, files: list[Upload]) -> None:
         self.changes["people"] = data.read_people(files, **self.chosen("people"))
@@ -105,17 +110,15 @@ class Draft:
             # Fits and scores belong to the trials that they came with, even if the new people have the same names.
             self.changes = EMPTY | self.changes
         options = {name: chosen[name] for name in TRIAL_OPTIONS if name in chosen}
-        if "scale" not in options:
-            fits = self._after("fits")
-            options["scale"] = self.held["scale"] if adding else None if fits is None else recorded_scale(fits)
-        source = [self.held["trials"], *files] if adding else files
-        self.reading = data.understand_trials(source, **options)
+        fits = self._after("fits")
+        options.setdefault("scale", self.held["scale"] if adding else None if fits is None else recorded_scale(fits))
+        self.reading = data.understand_trials(files, **options)
         if self.family not in (None, self.reading.family):
             raise InputError(f"This page is for the {self.family} task. Open these trials on the Participants page.")
         network = self._chosen_network() if self.reading.family == "traits" else None
         if network is not None:
-            self.reading = data.understand_trials(source, network=network, **options)
-        trials = self.reading.trials
+            self.reading = data.understand_trials(files, network=network, **options)
+        trials = self._added(self.reading.trials, options) if adding else self.reading.trials
         groups = chosen.get("groups", self.held["groups"] if adding else trials.attrs.get("groups"))
         self.cohort = people(trials, groups, options["scale"], network)
         label = label_for(trials, self._name(files, self.held["label"] if adding else ""))
@@ -126,6 +129,15 @@ class Draft:
             "network": network,
             "label": label,
         }
+
+    def _added(self, trials: pd.DataFrame, options: Options) -> pd.DataFrame:
+        """Both are clean by now, so what was said about the new files' codes cannot touch the trials on the page."""
+        if tuple(options["scale"] or (0, 1)) != tuple(self.held["scale"] or (0, 1)):
+            raise InputError("These ratings are on another scale than those on the page, so they cannot be added.")
+        if options.get("same_name"):  # someone who was fitted may get more trials, or another name
+            self.changes.setdefault("fits", None)
+        both = [self.held["trials"], trials]
+        return data.read_trials(both, scale=options["scale"], same_name=options.get("same_name"))
 
     def _chosen_network(self) -> Any:
         """The stand-in is used only when it is asked for by name: a simulated cohort may have left it on the page."""
@@ -162,25 +174,29 @@ class Draft:
             )
 
     def _check_fits(self, trials: pd.DataFrame, fits: pd.DataFrame) -> None:
-        new_trials, new_fits = (self.changes.get(name) is not None for name in ("trials", "fits"))
-        strangers = fits.loc[~fits["participant"].isin(trials["participant"]), "participant"].unique()
+        choices: dict[str, Options] = {}
         try:
-            if len(strangers) == fits["participant"].nunique():
+            if not fits["participant"].isin(trials["participant"]).any():
                 raise InputError(
-                    f"The fits are of {listed(strangers, 3)}, but the trials are of "
-                    f"{listed(trials['participant'].unique(), 3)}."
+                    f"The fits are of {listed(fits['participant'].unique(), 3)}, "
+                    f"but the trials are of {listed(trials['participant'].unique(), 3)}."
                 )
-            pair(trials, fits, self._after("groups"), self._after("scale"), self._after("network"))
+            paired = pair(trials, fits, self._after("groups"), self._after("scale"), self._after("network"))[1]
+            if not self.chosen("fits").get("anyway") and (names := _fitted_to_other_trials(fits, paired)):
+                choices["Use them with these trials anyway"] = {"anyway": True}
+                raise InputError(f"The fits of {listed(names, 3)} were made on other trials than these.")
         except InputError as error:
-            if new_fits and new_trials:
-                raise
-            if not new_fits:  # the fits on the page do not suit what is coming, and go with the old data
+            if self.changes.get("fits") is None:  # the fits on the page do not suit what is coming
                 self.changes["fits"] = None
                 return
+            if self.changes.get("trials") is None:
+                if origin(trials) == SIMULATED:  # an example that the page opened on is not worth a question
+                    self.changes = EMPTY | self.changes | {"label": self._fits_label}
+                    return
+                choices["Load the fits alone, and put the trials away"] = {"alone": True}
             self.step = "fits"
-            choices = {"Load the fits alone, and put the trials away": {"alone": True}}
-            raise Ambiguous(
-                str(error), "These fits do not go with the trials on the page. What now?", "", choices
+            raise (
+                Ambiguous(str(error), "What should be done with the fits?", "", choices) if choices else error
             ) from None
 
     @staticmethod
@@ -188,3 +204,10 @@ class Draft:
         if before:
             return "Several files"
         return files[0][0] if len(files) == 1 else f"{len(files)} files"
+
+
+def _fitted_to_other_trials(fits: pd.DataFrame, paired: list[Fitted]) -> list[str]:
+    """The people whose fits record a digest that their trials do not have."""
+    digests = fits["participant"].map({each.person.name: each.person.digest() for each in paired})
+    recorded = fits.get("data", digests)
+    return fits["participant"][recorded.notna() & digests.notna() & (recorded != digests)].unique().tolist()

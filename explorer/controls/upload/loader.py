@@ -45,11 +45,12 @@ class DataLoader(pn.viewable.Viewer):
         super().__init__(**params)
         self.workspace = workspace
         self.job = JobPanel()
+        self.reader = JobPanel()  # apart, so that dropping a file does not end a fit that is under way
         self.draft: Draft | None = None
         self._family, self._can_fit, self._auto_fit = family, fit, auto_fit
         self._receiver = Receiver()
         self.face = LoaderPanel(self._act, offers=_offers(family, samples), sizing_mode="stretch_width", margin=4)
-        self._layout = pn.Column(self.face, self.job, sizing_mode="stretch_width")
+        self._layout = pn.Column(self.face, self.reader, self.job, sizing_mode="stretch_width")
         workspace.param.watch(self._show_held, ["trials", "fits", "people", "network", "label"])
         self._show_held()
 
@@ -74,10 +75,11 @@ class DataLoader(pn.viewable.Viewer):
     def accept(self) -> None:
         """Put the reviewed files on the page."""
         draft, held = self.draft, self._held()
-        if draft is None or draft.problem is not None or self.job.running:
+        if draft is None or draft.problem is not None or self.reader.running:
             return
         if any(held[name] is not draft.held[name] for name in ("trials", "fits", "network")):
-            self._review(Draft(draft.files, held, self._family, draft.options))  # they changed on another page
+            # The page's data changed during the review, so the files have to be checked against the new.
+            self._review(Draft(draft.files, held, self._family, draft.options), then_accept=True)
         else:
             self._take(draft.changes)
 
@@ -87,10 +89,10 @@ class DataLoader(pn.viewable.Viewer):
         self.face.review = {}
 
     def open_data(self) -> None:
-        self._work(samples.open_data, self._take, "Fetching the open data")
+        _run(self.job, samples.open_data, self._take, "Fetching the open data")
 
     def simulate(self, family: str = "approval") -> None:
-        self._work(lambda: samples.simulated(family), self._take, "Simulating")
+        _run(self.job, lambda: samples.simulated(family), self._take, "Simulating")
 
     def fit(self, keys: Sequence[str] | None = None) -> None:
         """Fit these models, or the usual one, to the trials. Earlier fits of other models stay."""
@@ -113,18 +115,18 @@ class DataLoader(pn.viewable.Viewer):
     def _held(self) -> dict[str, Any]:
         return {name: getattr(self.workspace, name) for name in samples.EMPTY}
 
-    def _review(self, draft: Draft) -> None:
+    def _review(self, draft: Draft, then_accept: bool = False) -> None:
         def show(shown: dict[str, Any]) -> None:
             self.draft, self.face.review = draft, shown
+            if then_accept:
+                self.accept()
 
-        self._work(lambda: review(draft.read()), show, "Reading")
-
-    def _work(self, work: Callable[[], Any], use: Callable[[Any], None], label: str) -> None:
-        """Work that cannot stop midway. After Cancel its result is not used."""
-        self.job.start(lambda progress, cancel: work(), lambda result: self.job.cancelled or use(result), label)
+        _run(self.reader, lambda: review(draft.read()), show, "Reading")
 
     def _take(self, changes: dict[str, Any]) -> None:
         self.dismiss()
+        if "trials" in changes:
+            self.job.cancel()  # whatever it is fitting is about to leave the page
         self.workspace.param.update(**changes)
         if self._auto_fit and changes.get("trials") is not None and self.workspace.fits is None:
             self.fit()
@@ -143,7 +145,7 @@ class DataLoader(pn.viewable.Viewer):
 
     def _act(self, message: dict[str, Any]) -> None:
         """Only these, with values from our own menus, can be asked for by a browser."""
-        value = message.get("value")
+        value: Any = message.get("value")
         actions: dict[str, Callable[[], Any]] = {
             "piece": lambda: self._receive(value),
             "answer": lambda: self.answer(str(value)),
@@ -151,7 +153,7 @@ class DataLoader(pn.viewable.Viewer):
             "accept": self.accept,
             "dismiss": self.dismiss,
             "open": self.open_data,
-            "simulate": lambda: value in FAMILIES and self.simulate(value),
+            "simulate": lambda: self.simulate("traits" if value == "traits" else "approval"),
             "fit": lambda: self.fit([str(key) for key in value]),
             "download": lambda: self._download(*value),
             "clear": lambda: self.workspace.param.update(**samples.EMPTY),
@@ -164,7 +166,7 @@ class DataLoader(pn.viewable.Viewer):
             self._receiver.add(piece)
         except InputError as error:
             self._receiver.take()
-            self.job.error = str(error)
+            self.reader.error = str(error)
             self.face.acknowledge(False)
             return
         self.face.acknowledge(True)
@@ -176,6 +178,11 @@ class DataLoader(pn.viewable.Viewer):
             self.face.send_table(pd.DataFrame(samples.TEMPLATES[name]), f"{name} template", kind)
         elif name in ("trials", "fits", "people") and getattr(self.workspace, name) is not None:
             self.face.send_table(getattr(self.workspace, name), name, kind)
+
+
+def _run(panel: JobPanel, work: Callable[[], Any], use: Callable[[Any], None], label: str) -> None:
+    """Work that cannot stop midway. After Cancel its result is not used."""
+    panel.start(lambda progress, cancel: work(), lambda result: None if panel.cancelled else use(result), label)
 
 
 def _offers(family: str | None, with_samples: bool) -> dict[str, Any]:
