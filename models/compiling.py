@@ -35,7 +35,7 @@ class _NamedFloats(types.Record):
 
     @classmethod
     def of(cls, names: Fields) -> "_NamedFloats":
-        fields = [(name, {"type": types.float64, "offset": 8 * i}) for i, name in enumerate(names)]
+        fields: Any = [(name, {"type": types.float64, "offset": 8 * i}) for i, name in enumerate(names)]
         return cls(fields, 8 * len(names), False)
 
     @property
@@ -61,7 +61,7 @@ class Compiled(types.WrapperAddressProtocol):
         self._numba_type_ = types.FunctionType(types.void(*passed))
 
     def __wrapper_address__(self) -> int:
-        return self._function.address
+        return int(self._function.address or 0)
 
     def signature(self) -> Any:
         return self._numba_type_.signature

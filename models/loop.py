@@ -15,7 +15,7 @@ def advance(
 
     `history`, unless it is empty, receives the state in the same way.
     """
-    values, row, stride = inputs.ctypes.data, out.ctypes.data, np.uintp(out.strides[0])
+    values, row, stride = inputs.ctypes.data, np.uintp(out.ctypes.data), np.uintp(out.strides[0])
     for t in range(len(trials)):
         for column in range(out.shape[1]):
             out[t + 1, column] = out[t, column]

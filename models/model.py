@@ -18,6 +18,7 @@ from sociometer.models.parameter import Parameter
 from sociometer.models.person import OBSERVATION, Person
 
 Run = dict[str, Any]
+Fixed = Mapping[str, float | str]
 
 REGISTRY: dict[str, type["Model"]] = {}
 
@@ -57,9 +58,9 @@ class Model(param.Parameterized):
     likelihood: ClassVar[Likelihood]
     state: ClassVar[tuple[str, ...]] = ("value",)
     #: Inputs that this model does not free: each is a number, or the name of the parameter that it equals.
-    fixed: ClassVar[Mapping[str, float | str]] = {}
+    fixed: ClassVar[Fixed] = {}
     #: Special cases of this model. Fitting starts from their optima too, so that it never does worse.
-    nests: ClassVar[tuple[type["Model"], ...]] = ()
+    nests: ClassVar[list[type["Model"]]] = []
     #: The types of `step`'s trial, and of any arguments after `now`.
     trial_type: ClassVar[np.dtype]
     extra_types: ClassVar[tuple] = ()
@@ -73,7 +74,7 @@ class Model(param.Parameterized):
             if cls.key in REGISTRY and REGISTRY[cls.key].__module__.startswith("sociometer."):
                 raise InputError(f"There is already a model called {cls.key}. Give yours another key.")
             cls.title = cls.__dict__.get("title", cls.key)
-            cls.nests = cls.__dict__.get("nests", ())
+            cls.nests = cls.__dict__.get("nests", [])
             REGISTRY[cls.key] = cls
 
     def __init__(self, **values: Any) -> None:

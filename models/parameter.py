@@ -37,6 +37,9 @@ class Parameter(param.Number):
 
     __slots__ = ["at_most", "needs", "plausible", "primary", "role", "scale", "symbol"]
 
+    bounds: Range
+    softbounds: Range
+
     def __init__(
         self,
         default: float,

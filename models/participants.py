@@ -30,18 +30,19 @@ class Fitted(NamedTuple):
 
 def people(trials: Any, groups: Groups = None, scale: Scale = None, network: Any = None, **read: Any) -> list[Any]:
     """Each person in the trials, in the file's order. `read` goes to `read_trials`."""
-    return [person for person, _ in _split(read_trials(trials, scale=scale, **read), groups, scale, network)]
+    table = read_trials(trials, scale=scale, network="default" if network is None else network, **read)
+    return [person for person, _ in _split(table, groups, scale, network)]
 
 
 def _split(table: pd.DataFrame, groups: Groups, scale: Scale, network: Any) -> Iterator[tuple[Any, np.ndarray]]:
     numbers = table.reindex(columns=["prediction", "feedback", "rating"])
-    columns = {name: numbers[name].to_numpy(float, na_value=np.nan) for name in numbers}
+    columns = {str(name): numbers[name].to_numpy(float, na_value=np.nan) for name in numbers}
     if "trait" in table:
         network = get_network(network, for_user_data=True)
         columns["trait"] = network.index(table["trait"])
     else:
         columns["group"] = np.array(table["group"].fillna("") if "group" in table else [""] * len(table), object)
-    order = _labels(groups)
+    order = _labels(groups or table.attrs.get("groups"))
     low, high = scale or (0, 1)
     codes, names = pd.factorize(table["participant"])
     for name, rows in zip(names, np.split(codes.argsort(kind="stable"), np.bincount(codes).cumsum()), strict=False):
@@ -60,7 +61,7 @@ def _labels(groups: Groups) -> list[str] | None:
 
 def _recorded(fits: pd.DataFrame, column: str) -> str | None:
     """The one setting that all the fits were made with."""
-    values = fits[column].dropna().astype(str).unique() if column in fits else []
+    values = fits[column].dropna().astype(str).unique() if column in fits else np.array([])
     if len(values) > 1:
         raise InputError(f"The fits differ in their {column} ({', '.join(values[:3])}). Use them one kind at a time.")
     return values[0] if len(values) else None
@@ -102,27 +103,33 @@ def _with_recorded_groups(person: Any, row: dict) -> Any:
 
 
 def pair(
-    trials: Any, fits: Any, groups: Groups = None, scale: Scale = None, network: Any = None, **read: Any
+    trials: Any,
+    fits: Any,
+    groups: Groups = None,
+    scale: Scale = None,
+    network: Any = None,
+    model: str | None = None,
+    **read: Any,
 ) -> tuple[pd.DataFrame, list[Fitted]]:
     """The trials as read, and each fit of someone in them, under the settings that the fit records."""
-    fits = read_fits(fits)
+    fits = read_fits(fits, model=model)
     scale = recorded_scale(fits, scale)
-    table = read_trials(trials, scale=scale, **read)
-    if "trait" in table:
+    if any(get_model(key).family == "traits" for key in fits["model"].unique()):
         network = recorded_network(fits, network)
+    table = read_trials(trials, scale=scale, network=network, **read)
     rows_of: dict[str, list[dict]] = {}
     for row in fits.to_dict("records"):
         rows_of.setdefault(row["participant"], []).append(row)
     paired = []
     for person, rows in _split(table, groups, scale, network):
         for row in rows_of.get(person.name, ()):
-            model = get_model(row["model"])
-            if model.family != person.family:
-                raise InputError(model.objection(person))
+            kind = get_model(row["model"])
+            if kind.family != person.family:
+                raise InputError(kind.objection(person))
             own = person if groups else _with_recorded_groups(person, row)
-            failed = not pd.isna(row.get("notes")) and all(pd.isna(row.get(name)) for name in model.parameters())
+            failed = not pd.isna(row.get("notes")) and all(pd.isna(row.get(name)) for name in kind.parameters())
             ratings = "step" if pd.isna(row.get("ratings")) else row["ratings"]
-            paired.append(Fitted(model.key, None if failed else model.from_row(row, own), own, ratings, rows))
+            paired.append(Fitted(kind.key, None if failed else kind.from_row(row, own), own, ratings, rows))
     return table, paired
 
 

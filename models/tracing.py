@@ -15,14 +15,15 @@ def trace(
     """Each person's trials with the model's account of them, once for each of their fits.
 
     The scale, group order, network and rating rule are those that the fits record. `self_esteem` is on the scale of
-    the ratings. Where a fit failed, its columns are empty.
+    the ratings. Where a fit failed, its columns are empty. `read` goes to `read_trials`, except that `model` names
+    the model of a fits table that does not say.
     """
     table, paired = pair(trials, fits, groups, scale, network, **read)
     covered = {each.person.name for each in paired}
     if missing := [name for name in table["participant"].unique() if name not in covered]:
         more = f" and {len(missing) - 3} more" if len(missing) > 3 else ""
         raise InputError(f"The fits have no row for {', '.join(missing[:3])}{more}. Check the names, or fit them.")
-    traces = [each.model.trace(each.person, each.ratings) if each.model else {} for each in paired]
+    traces: list[dict] = [each.model.trace(each.person, each.ratings) if each.model else {} for each in paired]
     lengths = [len(each.rows) for each in paired]
     columns = {"model": np.repeat(np.array([each.key for each in paired], object), lengths)}
     for name in next(filter(None, traces), ()):

@@ -1,14 +1,14 @@
 """Low et al.'s associative models: self-esteem is a fading sum of prediction errors."""
 
 import math
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy.special import expit
 
 from sociometer.models.approval.likelihoods import SIGMOID
 from sociometer.models.approval.mood import MoodModel
-from sociometer.models.model import Run
+from sociometer.models.model import Fixed, Run
 from sociometer.models.parameter import Parameter
 from sociometer.models.person import Person
 
@@ -37,7 +37,7 @@ class AssociativeModel(MoodModel):
     V ← V + η·δ
     """
 
-    fixed = {"w3": 1.0, "w_ev": 0.0}
+    fixed: ClassVar[Fixed] = {"w3": 1.0, "w_ev": 0.0}
 
     gamma = Parameter(
         0.7,
@@ -78,7 +78,7 @@ class Associative(AssociativeModel):
 
     key = "associative"
     title = "Associative"
-    fixed = {**AssociativeModel.fixed, "eta_pos": "eta", "eta_neg": "eta"}
+    fixed: ClassVar[Fixed] = {**AssociativeModel.fixed, "eta_pos": "eta", "eta_neg": "eta"}
 
     eta = _rate("η", "Learning rate", "each surprise")
 
@@ -88,7 +88,7 @@ class TwoRatesFixedBias(AssociativeModel):
 
     key = "two-rates-fixed-bias"
     title = "Two rates, no bias"
-    fixed = {**AssociativeModel.fixed, "choice_bias": 0.0}
+    fixed: ClassVar[Fixed] = {**AssociativeModel.fixed, "choice_bias": 0.0}
 
     eta_pos = _rate("η+", "Learning from good news", "more approval than expected")
     eta_neg = _rate("η−", "Learning from bad news", "less approval than expected")
@@ -100,7 +100,7 @@ class TwoRates(TwoRatesFixedBias):
     key = "two-rates"
     title = "Two rates"
     fixed = AssociativeModel.fixed
-    nests = (Associative, TwoRatesFixedBias)
+    nests = [Associative, TwoRatesFixedBias]
 
 
 class TwoRatesExpectation(TwoRates):
@@ -109,7 +109,7 @@ class TwoRatesExpectation(TwoRates):
     key = "two-rates-expectation"
     title = "Two rates and expectations"
     fixed = {"w3": 1.0}
-    nests = (TwoRates,)
+    nests = [TwoRates]
 
     w_ev = _expectation_weight()
 
@@ -120,7 +120,7 @@ class Competence(Associative):
     key = "competence"
     title = "Competence"
     fixed = {"w_ev": 0.0, "eta_pos": "eta", "eta_neg": "eta"}
-    nests = (Associative,)
+    nests = [Associative]
 
     w3 = Parameter(
         0.6,
@@ -144,7 +144,7 @@ class CompetenceExpectation(Competence):
     key = "competence-expectation"
     title = "Competence and expectations"
     fixed = {"eta_pos": "eta", "eta_neg": "eta"}
-    nests = (Competence,)
+    nests = [Competence]
 
     w_ev = _expectation_weight()
 

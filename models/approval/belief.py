@@ -152,7 +152,7 @@ class BeliefFreeN0(BeliefModel):
 
     key = "belief-free-n0"
     title = "Belief, free start"
-    nests = (Belief, BeliefN2)
+    nests = [Belief, BeliefN2]
 
     n0 = Parameter(
         12.0,

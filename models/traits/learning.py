@@ -34,7 +34,7 @@ class Asymmetric(TwoRateModel):
     key = "asymmetric"
     title = "Communities, two rates"
     direction = "community"
-    nests = (Base,)
+    nests = [Base]
 
 
 class Overall(TwoRateModel):
@@ -67,7 +67,7 @@ class Mixture(Backward):
     key = "mixture"
     title = "Mixture"
     fixed = {}
-    nests = (Backward,)
+    nests = [Backward]
 
     phi = Parameter(
         0.7,

@@ -9,7 +9,7 @@ from numba import types
 
 from sociometer.models.compiling import helper
 from sociometer.models.loop import NO_HISTORY, advance
-from sociometer.models.model import Likelihood, Model, Run
+from sociometer.models.model import Fixed, Likelihood, Model, Run
 from sociometer.models.person import records
 from sociometer.models.traits import task
 from sociometer.models.traits.network import Network
@@ -52,7 +52,7 @@ class TraitModel(Model):
 
     family = "traits"
     likelihood = Likelihood(("expectation", "rlse", "prediction_error"), (), _least_squares)
-    fixed = {"phi": 1.0}
+    fixed: ClassVar[Fixed] = {"phi": 1.0}
     trial_type = STEP
     extra_types = (types.Array(types.float64, 2, "C", readonly=True),)
     #: Where an error goes: through the trait's "community", or along paths "forward", "backward" or "overall".
@@ -110,7 +110,7 @@ class TraitModel(Model):
     def expectations(self, person: TraitPerson) -> dict[str, np.ndarray]:
         """What each trait would bring if it came up next: before trial 1, and after each trial."""
         rlse = _held(self.run(person)["state"][:, 0])
-        retrieved = person.retrieve(np.broadcast_to(np.arange(person.units), rlse.shape))
+        retrieved = person.retrieved_for_all
         expectation = _mixed(rlse, retrieved["simse"], self.implied().get("phi", 1.0))
         return {"rlse": rlse, "expectation": expectation, **retrieved}
 

@@ -45,6 +45,11 @@ class TraitPerson(Person):
         """SimSE, familiarity and uncertainty on each trial."""
         return {name: values[:, 0] for name, values in self.retrieve(self.trials["trait"][:, None]).items()}
 
+    @cached_property
+    def retrieved_for_all(self) -> dict[str, np.ndarray]:
+        """The same for every trait: before trial 1, and after each trial."""
+        return self.retrieve(np.broadcast_to(np.arange(self.units), (len(self.trials) + 1, self.units)))
+
     @property
     def steps(self) -> np.ndarray:
         columns = {name: self.trials[name] for name in ("trait", "rating", "feedback")}
