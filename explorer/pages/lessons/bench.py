@@ -1,0 +1,98 @@
+"""Where a lesson's experiment runs: its views, one player, and the few controls that it names."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import panel as pn
+
+from sociometer.explorer.controls.player import Player
+from sociometer.explorer.controls.script import stylesheet
+from sociometer.explorer.controls.sliders import ParameterSliders
+from sociometer.explorer.live.approval_view import ApprovalView
+from sociometer.explorer.live.saving import run_html
+from sociometer.explorer.live.trait_view import TraitView
+from sociometer.explorer.pages.lessons.contest import Contest, Round, name_of
+from sociometer.explorer.pages.lessons.experiment import Case, Experiment
+
+# The window, less the header, the list of lessons, the controls, the player and the commentary.
+HEIGHT = "clamp(400px, 100vh - 318px, min(56vw, 900px))"
+
+
+class Bench:
+    """The plots stand at trial 0, with no controls, until `start`."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+        self.player = Player(trial=0, speed=experiment.speed)
+        self.dials = type(experiment.model)(**experiment.model.values())
+        self.views = [self._view(case) for case in experiment.cases]
+        self.contest = Contest(experiment, self._show_round) if experiment.fit else None
+        controls: list[Any] = [ParameterSliders(self.dials, experiment.sliders)] if experiment.sliders else []
+        controls += [self.contest, self.contest.job] if self.contest else []
+        self.controls = box("dials", *controls, self.player, visible=False)
+        self.layout = box("bench", self.controls, box("views", *self.views))
+        self.dials.param.watch(self._turn, list(self.dials.parameters()))
+
+    def start(self) -> None:
+        """Go back to the lesson's own settings, and play from the beginning."""
+        self.dials.param.update(self.experiment.model.values())
+        self.controls.visible = True
+        self.player.play()
+
+    def html(self, title: str) -> str:
+        """The run as it stands, as a page that plays offline."""
+        if isinstance(self.views[0], TraitView):
+            return self.views[0].html(title, "Simulated.")
+        notes = [f"{view.title or 'Model'}: {view.model!r}." for view in self.views]
+        return run_html([view.stage for view in self.views], title, " ".join(["Simulated.", *notes]))
+
+    def _view(self, case: Case) -> Any:
+        experiment = self.experiment
+        shared: dict[str, Any] = {"plots": experiment.plots, "player": self.player, "height": HEIGHT}
+        if case.model.family == "traits":
+            return TraitView(case.at(), case.person, trait=experiment.trait, title=case.title or "Simulated", **shared)
+        responds = experiment.ratings or experiment.fit
+        silent = case.person.trials.copy()
+        silent["rating"] = np.nan
+        view = ApprovalView(
+            case.at(),
+            # Someone observed who gave no responses: the plots then show the model's account and nothing else.
+            case.person if responds else replace(case.person, trials=silent),
+            observed=not responds,
+            show_simulated=responds,
+            show_band=responds,
+            show_self="esteem" in experiment.plots,
+            commentary=not experiment.fit,
+            phases=case.phases,
+            seed=experiment.seed,
+            title=case.title,
+            beside=len(experiment.cases) == 1,
+            conceal=True,
+            **shared,
+        )
+        return view
+
+    def _turn(self, *events: Any) -> None:
+        moved = {event.name: event.new for event in events}
+        for case, view in zip(self.experiment.cases, self.views, strict=True):
+            values = case.at(**moved).values()
+            view.model.param.update({name: values[name] for name in moved.keys() & values.keys() - case.held})
+            if self.experiment.pin:
+                unmoved = view.model.values() == case.model.values()
+                if unmoved != (view.pinned is None):
+                    view.pinned = None if unmoved else case.at()
+
+    def _show_round(self, played: Round) -> None:
+        for place, (case, view) in enumerate(zip(self.experiment.cases, self.views, strict=True)):
+            title = f"{name_of(case)}, fitted: BIC {played.scores[place]:.0f}"
+            title += " (better)" if place == played.winner else ""
+            view.param.update(model=played.fitted[place], person=played.person, observed=True, title=title)
+        self.player.param.update(playing=False)
+        self.player.seek(None)
+
+
+def box(name: str, *objects: Any, **params: Any) -> pn.Column:
+    """A container that assets/styles/lesson-sheet.css lays out by its name."""
+    sheets = [stylesheet("lesson-sheet")]
+    return pn.Column(*objects, css_classes=[name], stylesheets=sheets, sizing_mode="stretch_width", margin=0, **params)
