@@ -27,7 +27,7 @@ def frequency_plot(comparison: pd.DataFrame) -> hv.Overlay:
         * chances.opts(color=theme.PINNED, marker="diamond", size=15, backend="bokeh")
     ).opts(
         **theme.plot_options(
-            pieces.row_height(len(table), 310), xlim=(-0.02, 1.03), xlabel="Probability", **axes, **pieces.LEGEND
+            pieces.row_height(len(table), 310), xlim=(-0.03, 1.03), xlabel="Probability", **axes, **pieces.LEGEND
         )
     )
 
@@ -39,8 +39,8 @@ def frequency_summary(comparison: pd.DataFrame) -> str:
     told = "over 0.99" if chance > 0.99 else f"{chance:.2f}"
     verdict = "" if chance >= 0.95 else " That leaves the choice of model open."
     return (
-        f"{pieces.model_title(best['model'])} is best for {round(best['best_for'], 1):,g} of {people:,} people. The chance "
-        f"that it is the commonest model (protected exceedance) is {told}.{verdict}"
+        f"{pieces.model_title(best['model'])} is best for {round(best['best_for'], 1):,g} of {people:,} people. "
+        f"The chance that it is the commonest model (protected exceedance) is {told}.{verdict}"
         + (f" Left out, because a model could not be fitted: {left_out:,}." if left_out else "")
     )
 

@@ -38,7 +38,7 @@ def parameter_plot(fits: pd.DataFrame, model: str) -> hv.Overlay:
         *ends,
     ]
     axes = pieces.row_axis(pieces.parameter_title(model, name) for name in values.columns)
-    across = {"xticks": [(0, "Lower bound"), (1, "Upper bound")], "xlim": (-0.14, 1.14)}
+    across = {"xticks": [(0, "Lower bound"), (1, "Upper bound")], "xlim": (-0.22, 1.22)}
     height = pieces.row_height(len(rows), 310)
     return hv.Overlay(layers).opts(
         **theme.plot_options(height, xlabel="Fitted value, on its own scale", show_grid=False, **axes, **across)

@@ -27,6 +27,7 @@ def test_opens_on_a_labelled_cohort_whose_table_downloads_and_whose_dots_open_pe
         page.get_by_role("button", name="Fits as CSV").click()
     fits = pd.read_csv(download.value.path())
     outermost = fits.loc[fits["bic"].idxmax(), "participant"]
+    page.get_by_role("tab", name="Models").scroll_into_view_if_needed()
     page.mouse.click(*page.evaluate(DOT, outermost))
     page.wait_for_url("**/participants")
     expect(page.get_by_role("combobox", name="Participant").first).to_have_value(outermost)

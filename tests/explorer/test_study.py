@@ -118,3 +118,11 @@ def test_a_users_words_are_not_read_as_tex(fits, people):
     for label in (against.xaxis.axis_label, forest.xaxis.axis_label):
         assert "$$" not in label
         assert label.replace("\u200b", "").endswith("$$x$$")
+
+
+def test_the_report_tab_offers_a_report_that_names_nobody(trials, fits):
+    section = tab(Study(trials, fits), "Report")
+    html, _ = section.results["report"]
+    assert section.body[0].files == ["Save the study report"]
+    assert "Associative" in html
+    assert "sim001" not in html

@@ -4,8 +4,9 @@ from typing import Any
 
 import pandas as pd
 
+from sociometer.explorer.controls.grid import grid
 from sociometer.explorer.controls.tables import table_view
-from sociometer.explorer.pages.study.section import Section, side_by_side
+from sociometer.explorer.pages.study.section import Section
 from sociometer.explorer.plots import comparison as plots
 from sociometer.explorer.plots.pieces import model_title
 from sociometer.models import compare, held_out
@@ -38,7 +39,7 @@ class Comparison(Section):
         self.reference.options = {"The runner-up": None} | ranked
         self.rival.options = {BEST_OF_THE_REST: None} | ranked
         shown = scores, by, self.reference.value, [self.rival.value] if self.rival.value else None
-        cards = side_by_side(
+        cards = grid(
             self.card(plots.frequency_plot(table), plots.frequency_summary(table), "How common is each model?"),
             self.card(
                 plots.person_scores_plot(*shown),

@@ -15,10 +15,11 @@ from sociometer.explorer.pages.study import example
 from sociometer.explorer.pages.study.comparison import Comparison
 from sociometer.explorer.pages.study.parameters import Associations, Parameters
 from sociometer.explorer.pages.study.recovery import Recovery
+from sociometer.explorer.pages.study.report import Report
 from sociometer.explorer.pages.study.section import Section
 from sociometer.explorer.pages.study.uncertainty import Uncertainty
 
-SECTIONS = {kind.title: kind for kind in (Comparison, Parameters, Associations, Uncertainty, Recovery)}
+SECTIONS = {kind.title: kind for kind in (Comparison, Parameters, Associations, Uncertainty, Recovery, Report)}
 TRAIT_ANALYSIS = "Trait analysis"
 _DATA = ["trials", "fits", "people", "scale", "groups", "network"]
 
@@ -49,7 +50,8 @@ class Study(Page):
             self._take_example(example.example())
         else:
             self._follow()
-            self.job.start(example.example, self._take_example, "Fitting a simulated cohort")
+            # Plots that a job adds while the tab is still loading never reach it.
+            pn.state.onload(lambda: self.job.start(example.example, self._take_example, "Fitting a simulated cohort"))
         bar = pn.Row(self.tabs, self.participant, self.open_button, sizing_mode="stretch_width", margin=(0, 4))
         return column(self.loader, self.about, bar, self.job, self.body)
 

@@ -4,8 +4,9 @@ from typing import Any
 
 import pandas as pd
 
+from sociometer.explorer.controls.grid import grid
 from sociometer.explorer.controls.tables import table_downloads, table_view
-from sociometer.explorer.pages.study.section import Section, parameter_options, side_by_side
+from sociometer.explorer.pages.study.section import Section, parameter_options
 from sociometer.explorer.plots import parameters as plots
 from sociometer.models import associate, fit, fit_with_draws, group_summary
 from sociometer.models.errors import InputError
@@ -49,7 +50,7 @@ class Parameters(_OfOneModel):
         model, name = self.model.value, self.parameter.value
         everything, one = (fits, model), (fits, model, name)
         shown: list[Any] = [
-            side_by_side(
+            grid(
                 self.card(
                     plots.parameter_plot(*everything),
                     plots.parameter_summary(*everything),
@@ -89,7 +90,7 @@ class Associations(_OfOneModel):
             tests = self._tests(known, people, model, column)
         one = self.chosen()[0], people, model, self.parameter.value, column
         return [
-            side_by_side(
+            grid(
                 self.card(
                     plots.association_plot(tests, column), plots.association_summary(tests, column), "Correlations"
                 ),

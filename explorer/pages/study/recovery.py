@@ -4,8 +4,9 @@ from typing import Any
 
 import pandas as pd
 
+from sociometer.explorer.controls.grid import grid
 from sociometer.explorer.controls.tables import table_view
-from sociometer.explorer.pages.study.section import Section, parameter_options, side_by_side
+from sociometer.explorer.pages.study.section import Section, parameter_options
 from sociometer.explorer.plots import recovery as plots
 from sociometer.models import all_models, get_model, get_network, recover
 from sociometer.models.fitting.estimates import estimates
@@ -40,7 +41,7 @@ class Recovery(Section):
             cards.append(self.card(plots.confusion_plot(table), plots.confusion_summary(table), "Model recovery"))
             tables["Model recovery"] = model_recovery(table)
         tables["True and fitted values"] = table
-        return [side_by_side(*cards), *(table_view(each, name) for name, each in tables.items())]
+        return [grid(*cards), *(table_view(each, name) for name, each in tables.items())]
 
     def label(self) -> str:
         if get_model(self.model.value).family == "traits":

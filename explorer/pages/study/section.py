@@ -108,7 +108,7 @@ class Section(pn.viewable.Viewer):
 
     def fits(self) -> pd.DataFrame:
         if self.workspace.fits is None:
-            raise InputError("There are no fits yet. Load trials and press Fit above, or load a table of fits.")
+            raise InputError("There are no fits yet. Load trials above and press Fit, or load a table of fits.")
         return self.workspace.fits
 
     def trials(self, purpose: str) -> pd.DataFrame:
@@ -143,14 +143,6 @@ class Section(pn.viewable.Viewer):
         """What the data have to be called wherever they are shown, if anything."""
         space = self.workspace
         return label_for(space.fits if space.trials is None else space.trials, "")
-
-
-def side_by_side(*objects: Any) -> pn.Column:
-    """Equal columns, which wrap on a narrow screen."""
-    least = f"max(min(430px, 100%), {99 // len(objects)}%)"
-    return column(
-        *objects, styles={"display": "grid", "grid-template-columns": f"repeat(auto-fit, minmax({least}, 1fr))"}
-    )
 
 
 def parameter_options(model: str, names: Any) -> dict[str, str]:

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from sociometer.explorer.controls.grid import grid
 from sociometer.explorer.controls.tables import table_downloads, table_view
-from sociometer.explorer.pages.study.section import Section, parameter_options, side_by_side
+from sociometer.explorer.pages.study.section import Section, parameter_options
 from sociometer.explorer.plots import posterior as plots
 from sociometer.models import fitted, posterior, predictive_check
 from sociometer.models.errors import InputError
@@ -28,13 +29,13 @@ class Uncertainty(Section):
             menu.options = {"The strongest trade-off": None} | parameter_options(model, found.draws)
         pair = found, self.across.value, self.up.value
         return [
-            side_by_side(
+            grid(
                 self.card(plots.predictive_plot(check), plots.predictive_summary(check), f"Predictive check of {name}"),
                 self.card(
                     plots.trade_off_plot(*pair), plots.trade_off_summary(*pair), "Trade-off between two parameters"
                 ),
             ),
-            side_by_side(
+            grid(
                 table_view(found.summary(), "90 % intervals", page_size=16),
                 self.card(plots.correlation_plot(found), plots.correlation_summary(found), "Every trade-off"),
             ),
