@@ -10,5 +10,5 @@ TRAITS = 1000
 rng = np.random.default_rng(0)
 communities = rng.integers(6, size=TRAITS)
 chance = np.where(communities[:, None] == communities, 0.06, 0.012)  # about 20 edges a trait, as published
-network = Network("of 1,000 traits", range(TRAITS), communities, rng.random((TRAITS, TRAITS)) < chance)
+network = Network("random", range(TRAITS), communities, rng.random((TRAITS, TRAITS)) < chance)
 shell("trait_network", Workspace(network=network)).servable()

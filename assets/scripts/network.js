@@ -4,7 +4,7 @@ const STEP_MS = 380; // how long the ripple takes over one edge, unless the next
 const MARGIN = 0.45;
 const LABEL_HEIGHT = 15;
 const MAX_LABELS = 40;
-const MANY = 300; // traits
+const ROOMY = 50; // pixels between traits, at which every trait can be named
 const MAX_ARROWS = 150;
 
 // Collects rows for a Bokeh source. An empty source that stays empty is left alone, which saves a repaint.
@@ -164,7 +164,7 @@ class NetworkDrawing {
     const { x, y, radius } = this.traits;
     const strength = 0.6 + 0.4 * Math.min(Math.abs(this.scene.change) / 0.6, 1);
     const thickness = Math.min(Math.max(this.unit / 30, 0.55), 1.3);
-    const furthest = this.scene.hurried && this.size > MANY ? 1 : Infinity; // the rest would be a blur, at a high price
+    const furthest = this.scene.hurried && this.facts.many ? 1 : Infinity; // the rest would be a blur, at a high price
     const near = [];
     for (const j of this.hubs) {
       const share = reach[j] / 255;
@@ -175,9 +175,9 @@ class NetworkDrawing {
         const style = { colour, alpha: 0.08 + 0.8 * weight, width: thickness * (0.4 + 2 * weight) };
         this.drawEdge(layers, before[j], j, style, Math.min(arrived + 1, 1), steps[j] === 1 && near.length < MAX_ARROWS);
       }
-      if (steps[j] === 1) near.push(j);
+      if (steps[j] === 1 && before[j] >= 0) near.push(j);
       const pulse = arrived < 0 ? 0 : Math.max(1 - arrived, 0);
-      if (arrived >= 0 && (steps[j] <= 1 || (pulse && this.size <= MANY))) {
+      if (arrived >= 0 && (steps[j] <= 1 || (pulse && !this.facts.many))) {
         const glow = radius[j] + 0.4 * share * strength * (1 + 2 * pulse);
         layers.halos.add({ x: x[j], y: y[j], radius: glow, colour, fill: 0.3 * weight + 0.3 * pulse, line: 0.5 * pulse });
       }
@@ -250,9 +250,9 @@ class NetworkDrawing {
     const { x, name_y, name } = this.discs;
     const badges = name.map((text, c) => ({ x: x[c], y: name_y[c], width: (7 * text.length + 12) / this.unit, height: 18 / this.unit }));
     const boxes = [...taken, ...badges.filter((_, c) => name[c])];
-    const most = boxes.length + (this.unit > 50 ? 3 * MAX_LABELS : room);
-    const spacing = this.unit > 50 ? 0 : (near.length ? 6 : 14) / this.unit;
-    for (const j of near.length ? near : this.hubs) {
+    const most = boxes.length + (this.unit > ROOMY ? 3 * MAX_LABELS : room);
+    const spacing = this.unit > ROOMY ? 0 : (near.length ? 6 : 14) / this.unit;
+    for (const j of new Set([...near, ...(near.length && this.unit <= ROOMY ? [] : this.hubs)])) {
       if (boxes.length >= most) break;
       if (called.has(j) || !this.inView(j)) continue;
       const box = this.labelBox(j, this.traits.trait[j], false);

@@ -1,6 +1,6 @@
 // Plays a trait run: one or three networks, the charts beside them, and a line on what just happened.
 
-const signed = (value) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
+const signed = (value) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(value && Math.abs(value) < 0.01 ? 4 : 2)}`;
 
 function create(models, stage) {
   const traits = models.traits.data;

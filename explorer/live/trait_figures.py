@@ -21,6 +21,7 @@ from bokeh.models import (
 )
 from bokeh.models.annotations import Title
 from bokeh.models.glyph import Glyph
+from bokeh.models.text import PlainText
 
 from sociometer.explorer import theme
 from sociometer.explorer.live.stage import source
@@ -52,6 +53,7 @@ def fixed_sources(network: Network) -> dict[str, ColumnDataSource]:
         "bounds": np.concatenate([low, high]),
         "palette": network_parts.PALETTE,
         "scale": list(SCALE),
+        "many": len(network.traits) > network_parts.MANY_TRAITS,
         "colours": {
             "rise": theme.APPROVAL,
             "fall": theme.DISAPPROVAL,
@@ -76,7 +78,13 @@ def network_figure(network: Network, fixed: dict[str, ColumnDataSource], caption
     plot = theme.figure(x_range=_range(), y_range=_range(), min_border=0, lod_threshold=None)
     plot.axis.visible = plot.grid.visible = False
     if captioned:
-        caption = Title(text=network.label, align="center", text_font_size="11px", text_font_style="normal", standoff=0)
+        caption = Title(
+            text=PlainText(text=network.label),
+            align="center",
+            text_font_size="11px",
+            text_font_style="normal",
+            standoff=0,
+        )
         plot.update(title=caption, title_location="below")
     zoom = WheelZoomTool(modifiers="ctrl")
     plot.add_tools(zoom)
@@ -106,7 +114,7 @@ def _draw_network(
         "padding": (5, 2),
     }
     callout: dict[str, Any] = badge | {"text_font_size": "13px", "background_fill_alpha": 0.96}
-    outline = theme.DATA if len(network.traits) <= 500 else None  # outlines would swamp small circles
+    outline = theme.DATA if len(network.traits) <= network_parts.MANY_TRAITS else None
     faint = network_parts.edge_alpha(network)
     for data, still in (
         (fixed["discs"], Circle(**circle, fill_alpha=0.06, line_alpha=0.8, line_width=1.5)),
@@ -128,7 +136,7 @@ def _draw_network(
 def _chart(y_label: str, y_range: Range1d) -> Any:
     # The ticks name the axis, since three charts in a column have no height to spare for three labels.
     plot = theme.figure(None, y_label, x_range=_range(), y_range=y_range, min_border_right=46, min_border_left=54)
-    plot.xaxis.ticker = AdaptiveTicker(min_interval=1, desired_num_ticks=4, num_minor_ticks=0)
+    plot.xaxis.ticker = AdaptiveTicker(min_interval=1, desired_num_ticks=3, num_minor_ticks=0)
     plot.xaxis.formatter = PrintfTickFormatter(format="Trial %d")
     return plot
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import holoviews as hv
 import numpy as np
+from bokeh.models.text import PlainText
 
 from sociometer.explorer import theme
 from sociometer.explorer.plots import network_parts
@@ -31,7 +32,9 @@ def network_plot(
     (left, bottom), (right, top) = layout(network).bounds()
     options = {"backend": "bokeh"}
     house = theme.plot_options(height, xaxis=None, yaxis=None, show_grid=False, show_legend=False)
-    house |= {"xlim": (left - 0.6, right + 0.6), "ylim": (bottom - 0.6, top + 0.6), "title": network.label}
+    house |= {"xlim": (left - 0.6, right + 0.6), "ylim": (bottom - 0.6, top + 0.6)}
+    # HoloViews would fill in braces in a title, and Bokeh would typeset what is between dollar signs.
+    house["hooks"].append(lambda plot, _: plot.state.title.update(text=PlainText(text=network.label)))
 
     rims = [
         {"x": x + radius * np.cos(turn), "y": y + radius * np.sin(turn), "colour": colour}

@@ -13,6 +13,7 @@ from sociometer.models.traits.task import SCALE
 
 MAX_DRAWN_EDGES = 5000  # more make a grey wall; ripples and arrows still use every edge
 MAX_NAMED_COMMUNITIES = 12
+MANY_TRAITS = 300  # beyond which the drawing is simplified
 DEPENDENCIES = theme.SELF  # the chosen trait, and arrows from what it depends on
 DEPENDANTS = theme.colour(0)
 SHADES = 241  # a fortieth of a scale point each, so that a shade fits one byte
@@ -46,7 +47,8 @@ def shades(expectations: Any) -> np.ndarray:
 def nodes(network: Network) -> Columns:
     """A circle for each trait, whose area grows with its outdegree."""
     x, y = layout(network).points.T
-    radius = np.sqrt(0.18**2 + (0.47**2 - 0.18**2) * network.outdegree / max(network.outdegree.max(), 1))
+    least = 0.18 if len(x) <= MANY_TRAITS else 0.28  # or a large network's lesser traits would vanish
+    radius = np.sqrt(least**2 + (0.47**2 - least**2) * network.outdegree / max(network.outdegree.max(), 1))
     return {
         "x": x,
         "y": y,

@@ -112,7 +112,7 @@ class Network:
     @property
     def label(self) -> str:
         """What to call the network wherever it shows."""
-        return _LABELS.get(self.name, f"Network {self.name}")
+        return _LABELS.get(self.name, f"Network “{self.name}”")
 
     @cached_property
     def digest(self) -> str:

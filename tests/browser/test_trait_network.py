@@ -13,7 +13,8 @@ from sociometer.models.traits.layout import layout
 from sociometer.models.traits.network import Network
 
 NETWORK = get_network("stand-in")
-MODEL = "name => Bokeh.documents[0].get_model_by_name(name)"
+# A stage that was replaced stays in the document for a moment, so the newest is taken.
+MODEL = "name => [...Bokeh.documents[0].all_models].findLast((model) => model.name === name)"
 
 
 def drawn(page, name):

@@ -111,5 +111,5 @@ def test_odd_networks_draw(network):
 
 def test_the_still_plot_names_the_stand_in_and_carries_its_values():
     plot = network_plot("stand-in", np.linspace(1, 7, 148))
-    assert "model-labelled" in hv.render(plot, backend="bokeh").title.text
+    assert "model-labelled" in hv.render(plot, backend="bokeh").title.text.text
     np.testing.assert_allclose(plot.Points.I["value"], np.linspace(1, 7, 148))
