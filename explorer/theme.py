@@ -75,8 +75,9 @@ def style(plot: Plot) -> None:
 
 def figure(x_label: str | None = None, y_label: str | None = None, **options: Any) -> bokeh_figure:
     """A figure in the house style, with no tools, that fills the space it is given."""
-    defaults = {"tools": "", "toolbar_location": None, "sizing_mode": "stretch_both", "min_border": 8}
-    plot = bokeh_figure(x_axis_label=x_label, y_axis_label=y_label, **defaults | options)
+    defaults: dict[str, Any] = {"tools": "", "toolbar_location": None, "sizing_mode": "stretch_both", "min_border": 8}
+    defaults |= {"x_axis_label": x_label, "y_axis_label": y_label}
+    plot = bokeh_figure(**defaults | options)
     plot.xgrid.grid_line_color = None
     style(plot)
     return plot
@@ -96,5 +97,11 @@ def plot_options(height: int = 300, **options: Any) -> dict[str, Any]:
     import holoviews.plotting.bokeh  # noqa: F401
 
     hooks = [_style_holoviews, *options.pop("hooks", [])]
-    defaults = {"responsive": True, "toolbar": None, "active_tools": [], "show_grid": True, "shared_axes": False}
+    defaults: dict[str, Any] = {
+        "responsive": True,
+        "toolbar": None,
+        "active_tools": [],
+        "show_grid": True,
+        "shared_axes": False,
+    }
     return {**defaults, "height": height, "hooks": hooks, "backend": "bokeh", **options}

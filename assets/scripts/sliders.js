@@ -24,6 +24,7 @@ function makeSender(send) {
 
 function makeSlider({ name, label, symbol, help, stops, bounds }, request, explain) {
   const title = `${label} ${symbol}`.trim();
+  const [letter, ...subscripts] = symbol.split(" ");
   const range = h("input", { type: "range", id: name, min: 0, max: stops.length - 1, "aria-describedby": `${name}-help` });
   const number = h("input", { type: "number", step: "any", min: bounds[0], max: bounds[1] });
   number.setAttribute("aria-label", `Exact value: ${title}`);
@@ -50,7 +51,7 @@ function makeSlider({ name, label, symbol, help, stops, bounds }, request, expla
   const element = h(
     "div",
     { class: "slider", onpointerenter: point, onfocusin: point },
-    h("label", { for: name }, `${label} `, h("i", {}, symbol)),
+    h("label", { for: name }, `${label} `, h("i", {}, letter, ...subscripts.map((text) => h("sub", {}, ` ${text}`)))),
     number,
     range,
     h("span", { id: `${name}-help`, hidden: "" }, help),

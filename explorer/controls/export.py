@@ -28,7 +28,7 @@ class PlotCard(Script):
     _esm = component("renderCard", "card")
     _stylesheets = [stylesheet("card")]
 
-    def show(self, plot: Any, summary: str, title: str | None = None) -> None:
+    def show(self, plot: Any, summary: str, title: str | None = None) -> None:  # type: ignore[override]
         """Replace the plot and its summary."""
         self.param.update(content=_pane(plot), summary=summary, title=self.title if title is None else title)
 

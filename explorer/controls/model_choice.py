@@ -32,6 +32,8 @@ def follow_model(owner: Any, callback: Callable[..., None], names: Sequence[str]
     def watch() -> param.parameterized.Watcher:
         return owner.model.param.watch(callback, list(owner.model.parameters()))
 
+    watcher = watch()
+
     def changed(*events: param.parameterized.Event) -> None:
         nonlocal watcher
         if watcher.inst is not owner.model:
@@ -39,5 +41,4 @@ def follow_model(owner: Any, callback: Callable[..., None], names: Sequence[str]
             watcher = watch()
         callback(*events)
 
-    watcher = watch()
     owner.param.watch(changed, list(names))

@@ -55,7 +55,7 @@ class Script(pn.custom.JSComponent):
         # A tab knows the classes that existed when it opened, and pages are imported on demand. Panel tells only one
         # tab about a later class, and may choose a tab that has yet to open, which then fails.
         already_open = doc is not None and doc.session_context and pn.state.loaded
-        properties["_defs"] = [_Definition(self._data_model)] if already_open else []
+        properties["_defs"] = [_Definition(self._data_model)] if already_open else []  # type: ignore[attr-defined]
         return properties
 
     @classmethod

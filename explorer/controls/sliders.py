@@ -37,7 +37,7 @@ class ParameterSliders(Script):
     `only` names the sliders to show, all unfolded. `without` hides some, such as those that do not apply to a person.
     """
 
-    model = param.ClassSelector(class_=Model, precedence=-1)
+    model: Any = param.ClassSelector(class_=Model, precedence=-1)
     only = param.List(None, item_type=str, precedence=-1)
     without = param.List(item_type=str, precedence=-1)
     specs = param.List(item_type=dict)
@@ -57,7 +57,7 @@ class ParameterSliders(Script):
 
     @param.depends("model", "only", "without", watch=True)
     def _rebuild(self) -> None:
-        model = type(self.model)
+        model: Any = type(self.model)
         if self.only is None:
             specs = [_spec(model, name) for name in model.parameters()]
         else:

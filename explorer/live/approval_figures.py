@@ -8,7 +8,7 @@ from typing import Any
 
 from bokeh import models
 from bokeh.core.properties import value
-from bokeh.model import Model
+from bokeh.models.glyphs import Patches
 from bokeh.plotting import figure
 
 from sociometer.explorer import theme
@@ -55,18 +55,19 @@ class ApprovalFigures:
     """`figures` by key, and the `models` that the script drives, by name."""
 
     def __init__(self, plots: Sequence[str], conceal: bool) -> None:
-        self.models: dict[str, Model] = {}
+        self.models: dict[str, Any] = {}
         self._plots, self._conceal = plots, conceal
         self.figures = {key: getattr(self, f"_{key}")() for key in plots}
 
-    def _figure(self, key: str, x_label: str | None, y_label: str | None, **options: Any) -> figure:
-        ranges = {axis: models.Range1d(0, 1, syncable=False) for axis in ("x_range", "y_range")}
-        plot = self.models[f"{key}_plot"] = theme.figure(x_label, y_label, min_border=6, **ranges, **options)
+    def _figure(self, key: str, x_label: str | None, y_label: str | None, **options: Any) -> Any:
+        ranges = {axis: models.Range1d(start=0, end=1, syncable=False) for axis in ("x_range", "y_range")}
+        plot: Any = theme.figure(x_label, y_label, min_border=6, **ranges, **options)
+        self.models[f"{key}_plot"] = plot
         for axis in plot.axis:
             axis.ticker.num_minor_ticks = 0
         return plot
 
-    def _draw(self, plot: figure, name: str, *glyphs: models.Glyph, level: str = "glyph") -> None:
+    def _draw(self, plot: figure, name: str, *glyphs: Any, level: str = "glyph") -> None:
         if name not in self.models:
             self.models[name] = source(*_COLUMNS[name])
         for glyph in glyphs:
@@ -124,7 +125,7 @@ class ApprovalFigures:
         plot = self._figure("response", " ", "Rating", min_border_right=14)
         self._draw(plot, "other_response", models.Line(line_color=theme.PINNED, line_width=2, line_dash=[6, 3]))
         self._draw(plot, "response", models.Line(line_color=theme.SELF, line_width=2.5))
-        guide = {"line_color": theme.MUTED, "line_dash": [3, 3]}
+        guide: dict[str, Any] = {"line_color": theme.MUTED, "line_dash": [3, 3]}
         guides = models.VSpan(x="latent", **guide), models.HSpan(y="esteem", **guide)
         self._draw(plot, "cursor", *guides, _dot("latent"), level="overlay")
         return plot
@@ -140,7 +141,7 @@ class ApprovalFigures:
         names = self.models["row_names"] = _text(x=0, y="y", x_offset=-9, y_offset=-2, text_align="right")
         self._draw(plot, "rows", names, level="annotation")
         self._draw(plot, "first_ridges", models.MultiLine(line_color="colour", line_dash=[3, 3], line_alpha=0.8))
-        ridge = models.Patches(fill_color="colour", fill_alpha="alpha", line_color="colour", line_width=1.5)
+        ridge = Patches(fill_color="colour", fill_alpha="alpha", line_color="colour", line_width=1.5)
         self._draw(plot, "ridges", ridge, level="overlay")
         self._draw(plot, "verdict", _marks(), level="overlay")
         return plot

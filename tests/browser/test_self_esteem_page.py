@@ -124,7 +124,8 @@ def test_dealing_phases_presets_and_pinning(open_page):
     page.get_by_role("combobox", name="Model").press("ArrowDown")
     expect_curve(page, scenario=phases, model="belief-n2")
     expect(page.get_by_text("Pinned: Belief", exact=True)).to_be_visible()
-    page.get_by_text("High but brittle").click()
+    button(page, "Follows surprises").click()
+    button(page, "High but brittle").click()
     expect(exact(page, "Weight of a surprise w")).to_have_value("40")
 
 

@@ -1,5 +1,6 @@
 import base64
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,16 @@ from scipy import stats
 
 from sociometer.explorer.live.approval_view import ApprovalView
 from sociometer.explorer.live.saving import run_html
-from sociometer.models import ApprovalPerson, InputError, MoodModel, Parameter, all_models, fitted, get_model
+from sociometer.models import (
+    ApprovalPerson,
+    InputError,
+    MoodModel,
+    Parameter,
+    all_models,
+    fitted,
+    get_model,
+    get_scenario,
+)
 
 KEYS = [model.key for model in all_models("approval") if model.__module__.startswith("sociometer.")]
 
@@ -52,9 +62,19 @@ def test_ratings_and_the_band_are_on_the_persons_own_scale():
     view = ApprovalView(get_model("associative")(w0=0.5, sigma=0.1), person, observed=True)
     run = sent(view)
     np.testing.assert_allclose(run["rating"][1:], [4, 7, 1])
-    np.testing.assert_allclose([run["band"]["low"][0], run["band"]["high"][0]], stats.norm(4, 0.6).interval(0.9), 1e-6)
+    low, high = stats.norm(4, 0.6).interval(0.9)
+    np.testing.assert_allclose([run["band"]["low"][0], run["band"]["high"][0]], [low - 0.5, high + 0.5], 1e-6)
     # They made no predictions, so the prediction rule has nothing behind it.
     assert run["cards"]["prediction"]["title"] == "Expected approval"
+
+
+@pytest.mark.parametrize(("step", "most"), [(0.01, 0.94), (1 / 6, 1)])
+def test_the_band_holds_nine_ratings_in_ten_once_they_are_rounded(view, step, most):
+    person = replace(get_scenario("published").deal(np.random.default_rng(1), 5000), step=step)
+    view.param.update(model="belief", person=person, observed=False)
+    run = sent(view)
+    inside = (run["band"]["low"] <= run["rating"]) & (run["rating"] <= run["band"]["high"])
+    assert 0.88 < inside[~np.isnan(run["rating"])].mean() <= most
 
 
 def test_a_change_is_one_small_message_on_the_same_feedback():

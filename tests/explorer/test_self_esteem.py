@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from sociometer.explorer import SelfEsteem
-from sociometer.explorer.pages.live.widgets import presets
+from sociometer.explorer.pages.live.presets import presets
 from sociometer.explorer.pages.self_esteem import feedback
 from sociometer.models import InputError, get_model, get_scenario, trace
 

@@ -42,7 +42,7 @@ class Participant:
         trials, fits = (table if table is not None and len(table) else None for table in own)
         if trials is None:
             models = [get_model(row["model"]).from_row(row) for row in fits.to_dict("records")]  # type: ignore[union-attr]
-            return cls(name, None, {model.key: (model, None) for model in models}, origin(fits))
+            return cls(name, None, {model.key: (model, None) for model in models}, origin(fits))  # type: ignore[arg-type]
         options = {"groups": workspace.groups, "scale": workspace.scale, "network": workspace.network}
         pairs = [] if fits is None else fitted(trials, fits, **options)
         person = pairs[0][1] if pairs else people(trials, **options)[0]

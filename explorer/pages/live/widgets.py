@@ -1,29 +1,21 @@
 """The widgets that both live pages have, and the sheet they lie on. Each writes to the page; `follow` reads back."""
 
-import tomllib
 from collections.abc import Callable, Sequence
-from functools import cache, partial
 from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
 
-from sociometer.assets import ASSETS
 from sociometer.explorer.controls.script import stylesheet
 from sociometer.explorer.controls.select import Select
 from sociometer.explorer.controls.share import Share
 from sociometer.explorer.controls.sliders import ParameterSliders
+from sociometer.explorer.pages.live.presets import PresetButtons
 from sociometer.models.data import table_bytes
 from sociometer.models.errors import InputError
 from sociometer.models.registry import all_models, get_model
 
 NOBODY = "A simulated person"
-
-
-@cache
-def presets(page_key: str) -> dict[str, dict[str, Any]]:
-    """Each has a label, a description, a model's key and its values."""
-    return tomllib.loads((ASSETS / "presets" / f"{page_key}.toml").read_text(encoding="utf-8"))
 
 
 def select(label: str) -> Select:
@@ -71,12 +63,9 @@ class LiveWidgets:
             "Trace as CSV": ("trace.csv", lambda: table_bytes(page.trace(), "csv")),
             "Trace as Excel": ("trace.xlsx", lambda: table_bytes(page.trace(), "xlsx")),
         }
-        patterns = [
-            button(preset["label"], partial(self.use, preset), description=preset["description"])
-            for preset in presets(page.key).values()
-        ]
+        patterns = PresetButtons(page.key, self.use)
         sidebar = column(
-            column(self.participant, self.caption, self.model, row(*patterns), css_classes=["who"]),
+            column(self.participant, self.caption, self.model, patterns, css_classes=["who"]),
             column(self.sliders, css_classes=["parameters"]),
             *controls,
             css_classes=["controls"],
