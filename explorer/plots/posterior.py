@@ -70,9 +70,9 @@ def predictive_plot(check: PredictiveCheck) -> hv.Overlay:
         for label, (rows, look) in kinds.items()
         if rows.any()
     ]
-    limits = pieces.span(table[["rating", "low", "high"]])
+    limits = {"xlim": pieces.span(table["trial"]), "ylim": pieces.span(table[["rating", "low", "high"]])}
     return hv.Overlay(layers).opts(
-        **theme.plot_options(310, xlabel="Trial", ylabel="Rating", ylim=limits, **pieces.LEGEND)
+        **theme.plot_options(310, xlabel="Trial", ylabel="Rating", **limits, **pieces.LEGEND)
     )
 
 

@@ -73,6 +73,11 @@ def score_table(fits: Any, by: str = "bic") -> pd.DataFrame:
     return scores.reindex(index=table["participant"].unique(), columns=table["model"].unique())
 
 
+def is_pooled(fits: pd.DataFrame) -> bool:
+    """Whether any fit was pooled. A table read from a file may hold the flag as text."""
+    return bool(_stated(fits, "pooled").astype(str).str.lower().isin(["true", "1", "1.0"]).any())
+
+
 def _check_same_method(fits: pd.DataFrame) -> None:
     rules = _stated(fits, "ratings").unique()
     if len(rules) > 1:
@@ -80,7 +85,7 @@ def _check_same_method(fits: pd.DataFrame) -> None:
             f"These fits were made under different rating rules ({' and '.join(sorted(rules))}), "
             "whose scores cannot be compared. Fit every model under one rule."
         )
-    if "pooled" in fits and fits["pooled"].astype(str).str.lower().eq("true").any():
+    if is_pooled(fits):
         raise InputError(
             "Pooled estimates are drawn toward the group, so their BIC and AIC do not compare models. "
             "Compare fits made without pooling, and then pool the model that you choose."

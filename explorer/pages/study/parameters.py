@@ -10,6 +10,7 @@ from sociometer.explorer.pages.study.section import Section, parameter_options
 from sociometer.explorer.plots import parameters as plots
 from sociometer.models import associate, fit, fit_with_draws, group_summary
 from sociometer.models.errors import InputError
+from sociometer.models.fitting.comparison import is_pooled
 from sociometer.models.fitting.estimates import estimates, rows_of
 
 #: The options of `fit` that each choice adds.
@@ -60,7 +61,7 @@ class Parameters(_OfOneModel):
                 self.card(plots.distribution_plot(*one), plots.distribution_summary(*one), "Person by person", model),
             )
         ]
-        if "pooled" in fits and fits["pooled"].astype(str).str.lower().eq("true").any():
+        if is_pooled(fits):
             shown.append(table_view(group_summary(fits), "The group's mean and spread", page_size=16))
         shown.append(table_view(fits.dropna(axis="columns", how="all"), "Parameters"))
         return shown if draws is None else [*shown, table_downloads(draws, "Posterior draws")]
