@@ -70,10 +70,10 @@ def _navigation(workspace: Workspace) -> Navigation:
     titles = {key: entry.title for key, entry in PAGES.items()}
     navigation = Navigation(titles=titles, value=workspace.page, margin=0, styles={"min-width": "0"})
 
-    def follow(event: param.parameterized.Event) -> None:
-        if event.new in PAGES and event.new != workspace.page:
-            workspace.open(event.new)
+    def follow(event: Any) -> None:
+        if event.data in PAGES and event.data != workspace.page:
+            workspace.open(event.data)
 
-    navigation.param.watch(follow, "value")
+    navigation.on_msg(follow)
     workspace.param.watch(lambda event: navigation.param.update(value=event.new), "page")
     return navigation

@@ -13,13 +13,20 @@ function renderNavigation({model}) {
     link.addEventListener("click", (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return
       event.preventDefault()
-      model.value = key
+      open(key)
     })
     nav.append(link)
     return [key, link]
   })
 
+  // The mark moves only when the page has come, so the link shows meanwhile that it was heard.
+  function open(key) {
+    for (const [each, link] of links) link.classList.toggle("opening", each === key && key !== model.value)
+    model.send_msg(key)
+  }
+
   function mark() {
+    nav.querySelector(".opening")?.classList.remove("opening")
     for (const [key, link] of links) link.ariaCurrent = key === model.value ? "page" : null
     document.title = `${model.titles[model.value]} · Sociometer`
   }
@@ -29,7 +36,7 @@ function renderNavigation({model}) {
     mark()
   })
   window.addEventListener("popstate", () => {
-    if (keyInAddress() in model.titles) model.value = keyInAddress()
+    if (keyInAddress() in model.titles) open(keyInAddress())
   })
   mark()
   return nav
