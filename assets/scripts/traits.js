@@ -93,7 +93,7 @@ function create(models, stage) {
   }
 
   function commentary(trial) {
-    if (trial === 0) return "Before any feedback, every trait is expected to get a 4. Press play, or give a trait feedback.";
+    if (trial === 0) return "Before any feedback, every trait is expected to get a 4.";
     const [t, scene] = [trial - 1, run.scenes[run.main]];
     const opening = `Trial ${trial}, ${traits.trait[run.trait[t]]}:${run.rating[t] > 0 ? ` rated ${run.rating[t]},` : ""}`;
     if (!(run.feedback[t] > 0)) return `${opening} no feedback, so nothing is learned.`;

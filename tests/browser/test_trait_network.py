@@ -147,6 +147,21 @@ def test_an_uploaded_network_of_a_thousand_traits_plays_and_its_names_stay_text(
     wait_for_colours(page, expectations[-1])
 
 
+def test_the_page_is_as_it_was_left_after_a_visit_to_another(visit):
+    page = visit("trait_network?blank=true&model=backward&alpha_neg=1&trait=Calm")
+    page.get_by_role("button", name="Give feedback 1").click()
+    page.get_by_role("combobox", name="Model").select_option("Forward propagation")
+    expectations = 4 - 3 / (1 + NETWORK.distances("forward")[NETWORK.index(["Calm"])[0]])
+    wait_for_colours(page, expectations)
+    page.get_by_role("link", name="Self-esteem").click()
+    expect(page.get_by_text("Give Calm feedback")).to_be_hidden()
+    page.get_by_role("link", name="Trait network").click()
+    expect(page.get_by_text("Trial 1, Calm")).to_be_visible()
+    wait_for_colours(page, expectations)
+    page.mouse.click(*place_of(page, "Witty"))
+    expect(page.get_by_text("Give Witty feedback")).to_be_visible()
+
+
 def test_a_failed_download_says_so_and_keeps_the_stand_in(visit):
     page = visit("trait_network")
     page.get_by_text("Download published").click()
