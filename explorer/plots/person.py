@@ -3,7 +3,8 @@
 from typing import Any
 
 import numpy as np
-from bokeh.models import FixedTicker, Legend, PlainText
+from bokeh.models import FixedTicker, PlainText
+from bokeh.models.annotations.legends import Legend
 from bokeh.plotting import figure
 
 from sociometer.explorer import theme
@@ -20,7 +21,7 @@ _VERDICTS = (
 )
 
 
-def _figure(x_label: str, y_label: str | None, height: int, **options: Any) -> figure:
+def _figure(x_label: str, y_label: str | None, height: int, **options: Any) -> Any:
     plot = theme.figure(x_label, y_label, height=height, sizing_mode="stretch_width", **options)
     look = {"border_line_width": 0, "background_fill_alpha": 0, "padding": 0, "margin": 4, "spacing": 14}
     plot.add_layout(

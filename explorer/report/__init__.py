@@ -25,7 +25,7 @@ def report(
 ) -> str:
     """The report on one participant, or else on the study, as HTML. With `output`, it is also written there.
 
-    `model` is the one to describe a person with, or those to compare in a study. `read` goes to `read_trials`.
+    `model` is a key or several: a study compares them, and a person gets the best. `read` goes to `read_trials`.
     """
     if output is not None:
         check_output(output, [trials, network])

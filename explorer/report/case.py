@@ -47,7 +47,8 @@ class Case:
 
     def heading(self, what: str) -> str:
         """A plot's title, which goes wherever the plot is saved."""
-        return f"{self.provenance.subject}, {what}" + " (simulated)" * (self.provenance == SIMULATED_PERSON)
+        subject = "Self-ratings" if self.person.family == "traits" else self.provenance.subject
+        return f"{subject}, {what}" + " (simulated)" * (self.provenance == SIMULATED_PERSON)
 
     def explain(self, model: Any = None, seed: int = 0) -> Any:
         """The model's `Account` of approval data, or the `Shifts` in trait data."""

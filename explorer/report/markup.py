@@ -5,6 +5,7 @@ from datetime import date
 from functools import cache
 from typing import Any
 
+from bokeh.core.types import ID
 from bokeh.embed import json_item
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -41,7 +42,7 @@ def document(template: str, plots: Mapping[str, Any], **values: Any) -> str:
         _templates()
         .get_template(template)
         .render(
-            items=[json_item(plot, key) for key, plot in plots.items()],
+            items=[json_item(plot, ID(key)) for key, plot in plots.items()],
             heights={key: plot.height for key, plot in plots.items()},
             bokeh=bokeh_script(),
             styles=stylesheet("account", "report"),

@@ -3,14 +3,13 @@
 from typing import Any
 
 import holoviews as hv
-import numpy as np
 import pandas as pd
 
 from sociometer.explorer.plots import comparison, parameters
 from sociometer.explorer.plots.pieces import model_title
 from sociometer.explorer.report.case import provenance
 from sociometer.explorer.report.markup import document
-from sociometer.models.approval.account import CANDIDATES, FEWEST_RATINGS
+from sociometer.models.approval.account import CANDIDATES, has_enough_ratings
 from sociometer.models.approval.readouts import READOUTS, measure
 from sociometer.models.approval.sentences import Units
 from sociometer.models.fitting.cohort import fit
@@ -30,7 +29,9 @@ def study_report(trials: pd.DataFrame, fits: pd.DataFrame, **settings: Any) -> s
     ranking = compare(fits, by).dropna(subset=f"sum_{by}")
     best = ranking["model"].iloc[0]
     pairs = fitted(trials, fits[fits["model"] == best], **settings)
-    explained = [(model, person) for model, person in pairs if _is_explained(model, person)]
+    explained = [
+        (model, person) for model, person in pairs if has_enough_ratings(person) and beats_constant(model, person)
+    ]
 
     # The plots carry each dot's name for their tooltips, and this file is meant to be passed on.
     fits = fits.assign(participant=(pd.factorize(fits["participant"])[0] + 1).astype(str))
@@ -61,10 +62,6 @@ def study_report(trials: pd.DataFrame, fits: pd.DataFrame, **settings: Any) -> s
     )
 
 
-def _is_explained(model: Any, person: Any) -> bool:
-    return np.count_nonzero(~np.isnan(person.trials["rating"])) >= FEWEST_RATINGS and beats_constant(model, person)
-
-
 def _overview(trials: pd.DataFrame, person: Any) -> str:
     lengths, means = trials.groupby("participant").size(), trials.groupby("participant")["rating"].mean()
     each = f"{lengths.min():,}" + f" to {lengths.max():,}" * int(lengths.max() > lengths.min())
@@ -78,7 +75,7 @@ def _overview(trials: pd.DataFrame, person: Any) -> str:
     )
 
 
-def _readouts(pairs: list[tuple[Any, Any]]) -> list[tuple[str, ...]]:
+def _readouts(pairs: list[tuple[Any, Any]]) -> list[tuple[str, str, str, str]]:
     """Each read-out's title, median and quartiles, from the best fits."""
     measured = pd.DataFrame([measure(model, person) for model, person in pairs]).dropna(axis="columns", how="all")
     rows = []

@@ -1,7 +1,7 @@
 """A model's account of one person: their read-outs with intervals, or the reason why none can be given."""
 
-import threading
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -11,12 +11,13 @@ import pandas as pd
 from sociometer.models.approval.person import ApprovalPerson
 from sociometer.models.approval.readouts import HORIZON, READOUTS, measure, reactions
 from sociometer.models.errors import InputError
+from sociometer.models.fitting.cohort import choose_models
 from sociometer.models.fitting.notes import beats_constant
-from sociometer.models.fitting.optimum import maximise
+from sociometer.models.fitting.optimum import Optimum, maximise
 from sociometer.models.fitting.posterior import LEVEL, sample_posterior
 from sociometer.models.fitting.problem import Problem
 from sociometer.models.fitting.sampling import diagnose
-from sociometer.models.fitting.workers import Progress, map_jobs
+from sociometer.models.person import Person
 
 #: The plainest model of each kind. Unless one is named, a person gets whichever of these has the lower BIC.
 CANDIDATES = ("belief", "associative")
@@ -89,8 +90,9 @@ class Account:
     def shown(self, name: str) -> Interval | None:
         """A read-out in the person's own units, if the data pin it down."""
         found = self.pinned(name)
-        ends = found and READOUTS[name].shown(np.array([found.low, found.middle, found.high]), self.person)
-        return None if ends is None else Interval(*map(float, ends))
+        if found is None:
+            return None
+        return Interval(*READOUTS[name].shown(np.array(astuple(found)), self.person).tolist())
 
     @property
     def few_models(self) -> list[Any]:
@@ -114,17 +116,27 @@ class Account:
         return found is not None and found.high >= min(HORIZON, len(self.person.trials))
 
 
-def account(person: ApprovalPerson, model: Any = None, seed: int = 0) -> Account:
-    """Fit one person, sample their posterior, and measure the read-outs at each draw."""
-    if person.family != "approval":
-        raise InputError("Read-outs are for the approval task, and these are trait data.")
-    if np.count_nonzero(~np.isnan(person.trials["rating"])) < FEWEST_RATINGS:
-        return Account(person, doubt="few")
-    problems = [Problem(kind, person) for kind in ([model] if model else CANDIDATES)]
-    problem, optimum = min(
+def has_enough_ratings(person: Person) -> bool:
+    return int(np.count_nonzero(~np.isnan(person.trials["rating"]))) >= FEWEST_RATINGS
+
+
+def best_fit(person: Person, kinds: Sequence[Any], seed: int) -> tuple[Problem, Optimum]:
+    """The fit of whichever of these models has the lowest BIC."""
+    problems = [Problem(kind, person) for kind in kinds]
+    return min(
         ((problem, maximise(problem, seed)) for problem in problems),
         key=lambda fit: fit[0].model_class.criteria(fit[1].log_likelihood, fit[0].k, fit[0].n)["bic"],
     )
+
+
+def account(person: ApprovalPerson, model: Any = None, seed: int = 0) -> Account:
+    """Fit one person, sample their posterior, and measure the read-outs at each draw. Of several models, the best."""
+    if person.family != "approval":
+        raise InputError("Read-outs are for the approval task, and these are trait data.")
+    kinds = choose_models(model or CANDIDATES, [person])
+    if not has_enough_ratings(person):
+        return Account(person, doubt="few")
+    problem, optimum = best_fit(person, kinds, seed)
     best = problem.model(optimum.unit)
     if not beats_constant(best, person):
         return Account(person, best, "constant")
@@ -140,17 +152,3 @@ def _chains_agree(draws: pd.DataFrame) -> bool:
     """Chains that wander slowly along a ridge of parameters may still agree on everything that we report."""
     by_chain = draws.dropna(axis="columns").to_numpy().reshape(len(draws) // DRAWS_PER_CHAIN, DRAWS_PER_CHAIN, -1)
     return bool(diagnose(by_chain.swapaxes(0, 1)).r_hat.max() <= MAX_R_HAT)
-
-
-def accounts(
-    cohort: list[ApprovalPerson],
-    model: Any = None,
-    seed: int = 0,
-    *,
-    jobs: int | None = None,
-    progress: Progress = None,
-    cancel: threading.Event | None = None,
-) -> list[Account]:
-    """Each person's account. After `cancel`, only those that were finished."""
-    found = map_jobs(lambda person: account(person, model, seed), cohort, jobs=jobs, progress=progress, cancel=cancel)
-    return [each for each in found if each is not None]

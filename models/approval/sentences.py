@@ -2,14 +2,16 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from sociometer.models.approval.account import FEWEST_RATINGS, Account, Interval, accounts
+from sociometer.models.approval.account import FEWEST_RATINGS, Account, Interval, account
 from sociometer.models.approval.person import ApprovalPerson
 from sociometer.models.approval.readouts import READOUTS
+from sociometer.models.fitting.workers import map_jobs
 from sociometer.models.participants import Groups, Scale, people
 
 VERY_LIKELY = "“Very likely” means 9 chances in 10, if the model is right. A trial is one piece of feedback."
@@ -181,5 +183,5 @@ def readouts(
 
     Without a `model`, each person gets the belief or the associative model, whichever fits them better.
     """
-    found = accounts(people(trials, groups, scale, **read), model, seed, jobs=jobs)
-    return pd.concat(map(account_table, found), ignore_index=True)
+    found = map_jobs(partial(account, model=model, seed=seed), people(trials, groups, scale, **read), jobs=jobs)
+    return pd.concat(map(account_table, filter(None, found)), ignore_index=True)

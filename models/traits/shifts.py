@@ -7,13 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from sociometer.models.approval.account import FEWEST_RATINGS, Interval
+from sociometer.models.approval.account import FEWEST_RATINGS, Interval, best_fit, has_enough_ratings
 from sociometer.models.approval.sentences import Reading, Units
 from sociometer.models.approval.visits import CHANGE_LEVEL, check_comparable, say_change
+from sociometer.models.fitting.cohort import choose_models
 from sociometer.models.fitting.notes import beats_constant
-from sociometer.models.fitting.optimum import maximise
-from sociometer.models.fitting.problem import Problem
-from sociometer.models.registry import WINNERS
 from sociometer.models.traits.person import TraitPerson
 
 MOVED = 0.5  # the least change that rounds to another point of the scale
@@ -50,7 +48,7 @@ def shifts(person: TraitPerson, reratings: Any = None, model: Any = None, seed: 
         expected = fitted.expectations(person)["expectation"]
         before, after = expected[np.arange(len(trait)), trait], expected[-1, trait]
     else:
-        before, after = person.trials["rating"], np.nan
+        before, after = person.trials["rating"], np.full(len(trait), np.nan)
     trials = person.table().assign(dependents=network.outdegree[trait], before=before, after=after)
     first = dict.fromkeys(("dependents", "rating"), "first")
     table = trials.groupby("trait", sort=False).agg(first | {"feedback": "mean", "before": "first", "after": "last"})
@@ -59,10 +57,11 @@ def shifts(person: TraitPerson, reratings: Any = None, model: Any = None, seed: 
 
 
 def _fit(person: TraitPerson, model: Any, seed: int) -> Any:
-    if np.count_nonzero(~np.isnan(person.trials["rating"])) < FEWEST_RATINGS:
+    kinds = choose_models(model, [person])
+    if not has_enough_ratings(person):
         return None
-    problem = Problem(model or WINNERS["traits"], person)
-    best = problem.model(maximise(problem, seed).unit)
+    problem, optimum = best_fit(person, kinds, seed)
+    best = problem.model(optimum.unit)
     return best if beats_constant(best, person) else None
 
 

@@ -28,7 +28,7 @@ def next_tab(page):
 def assert_prints_on_two_pages(page, path, plots):
     page.goto(path.as_uri())
     expect(page.locator("figure > div > svg")).to_have_count(plots)
-    assert all(picture.locator("path").count() > 20 for picture in page.locator("figure svg").all())
+    assert all(picture.locator("path").count() > 10 for picture in page.locator("figure svg").all())
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 2
 

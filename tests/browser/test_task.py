@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from sociometer.models import read_trials
+from sociometer.models.data import read_trials
 
 STORE = "sessionStorage.getItem('sociometer-task')"
 

@@ -12,7 +12,7 @@ from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.live.approval_view import ApprovalView
 from sociometer.explorer.pages.clinic.visits import Visits
 from sociometer.explorer.pages.clinic.what_if import WhatIf
-from sociometer.explorer.pages.clinic.widgets import flowing, halves, lazy_tabs, words
+from sociometer.explorer.pages.clinic.widgets import fitted_view, flowing, halves, lazy_tabs, words
 from sociometer.explorer.pages.live.widgets import column
 from sociometer.explorer.plots.person import reaction_plot, reaction_summary
 from sociometer.explorer.report.case import Case
@@ -56,13 +56,11 @@ class ApprovalSection:
 def _curves(case: Case, account: Account) -> Any:
     if account.model is None:
         return words("text", "There are too few ratings to draw a model's curve.")
-    subject = case.provenance.subject
-    shown = {"observed": True, "subject": subject, "title": case.heading("with the model")}
-    view = ApprovalView(account.model, case.person, plots=["esteem"], height=300, commentary=False, **shown)
+    view = fitted_view(case, account.model, "with the model", 300)
     fitted = column(view, view.player)
     if account.doubt:
         return fitted
-    plot, title = reaction_plot(account, subject, height=250), "After one piece of feedback"
+    plot, title = reaction_plot(account, case.provenance.subject, height=250), "After one piece of feedback"
     return halves(fitted, plot_card(plot, reaction_summary(account), title=title))
 
 

@@ -30,9 +30,7 @@ class TraitSection:
         self.body.objects = []
 
     def show_account(self, case: Case, found: shifts.Shifts) -> None:
-        picture = plot_card(
-            shifts_plot(found), shifts_summary(found), title=f"The most central traits: {case.person.name}"
-        )
+        picture = plot_card(shifts_plot(found), shifts_summary(found), title=case.heading("on the most central traits"))
         tabs = {
             "The model, trial by trial": partial(_playback, found),
             "Two visits": partial(Visits, self.workspace, case, found),

@@ -11,9 +11,8 @@ from sociometer.explorer.controls.select import Select
 from sociometer.explorer.controls.tables import table_downloads
 from sociometer.explorer.controls.upload import DataLoader
 from sociometer.explorer.jobs import JobPanel
-from sociometer.explorer.live.approval_view import ApprovalView
 from sociometer.explorer.pages.clinic.caseload import DATA, case_in, names, start_explaining
-from sociometer.explorer.pages.clinic.widgets import halves, words
+from sociometer.explorer.pages.clinic.widgets import fitted_view, halves, words
 from sociometer.explorer.pages.live.widgets import column
 from sociometer.explorer.plots.person import shifts_plot, shifts_summary
 from sociometer.explorer.report.case import Case
@@ -79,21 +78,18 @@ class Visits(pn.viewable.Viewer):
         warning = self._other.provenance.warning * (self._other.provenance != self.case.provenance)
         self.result.objects = [
             words("warning", warning),
-            halves(*(picture(case, found, case.heading(which)) for case, found, which in visits)),
+            halves(*(picture(*visit) for visit in visits)),
             words("visits", rows(table, self.case.person), CAUTION),
             table_downloads(table, "Two visits"),
         ]
 
 
-def _ratings(case: Case, account: Any, title: str) -> ApprovalView:
-    shown = {"observed": True, "show_model": account.model is not None, "subject": case.provenance.subject}
-    return ApprovalView(
-        account.model, case.person, plots=["esteem"], height=250, commentary=False, title=title, **shown
-    )
+def _ratings(case: Case, account: Any, which: str) -> Any:
+    return fitted_view(case, account.model, which, 250)
 
 
-def _traits(case: Case, found: Any, title: str) -> Any:
-    return plot_card(shifts_plot(found), shifts_summary(found), title=title)
+def _traits(case: Case, found: Any, which: str) -> Any:
+    return plot_card(shifts_plot(found), shifts_summary(found), title=case.heading(which))
 
 
 def _row(title: str, row: Any, units: Units) -> tuple:

@@ -7,8 +7,7 @@ import panel as pn
 from sociometer.explorer.controls.select import Select
 from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.live.approval_run import phase_marks
-from sociometer.explorer.live.approval_view import ApprovalView
-from sociometer.explorer.pages.clinic.widgets import flowing, words
+from sociometer.explorer.pages.clinic.widgets import fitted_view, flowing, words
 from sociometer.explorer.pages.live.widgets import column
 from sociometer.explorer.report.case import Case
 from sociometer.explorer.report.markup import part
@@ -24,7 +23,7 @@ class WhatIf(pn.viewable.Viewer):
         super().__init__()
         self.account = account
         if account.doubt:
-            self._layout = words("text", "There is nothing to simulate, because the data do not pin down a model.")
+            self._layout: Any = words("text", "There is nothing to simulate, because the data do not pin down a model.")
             return
         runs = {"The same feedback": None} | {scenario.title: key for key, scenario in SCENARIOS.items()}
         slower = {"As fitted": 1.0, "Slower: half as fast": 0.5, "Much slower: a quarter as fast": 0.25}
@@ -35,8 +34,7 @@ class WhatIf(pn.viewable.Viewer):
         self.reactions = Select(
             label="Reactions", options=softer, value=0.5 if can_soften else 1.0, visible=can_soften, width=270
         )
-        shown = {"observed": True, "subject": case.provenance.subject, "title": case.heading("with a what-if")}
-        self.view = ApprovalView(account.model, case.person, plots=["esteem"], height=320, commentary=False, **shown)
+        self.view = fitted_view(case, account.model, "with a what-if", 320)
         self.outcome, self.job = words(), JobPanel()
         menus = self.scenario, self.forgetting, self.reactions
         self._layout = column(words("warning", CAUTION), flowing(*menus), self.view, self.outcome, self.job)

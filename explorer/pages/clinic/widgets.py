@@ -10,6 +10,7 @@ import panel_material_ui as pmui
 
 from sociometer.explorer.controls.script import stylesheet
 from sociometer.explorer.jobs import JobPanel
+from sociometer.explorer.live.approval_view import ApprovalView
 from sociometer.explorer.pages.live.widgets import button, column
 from sociometer.explorer.report.case import Case
 from sociometer.explorer.report.markup import part
@@ -33,6 +34,14 @@ def halves(*objects: Any) -> pn.Row:
     return pn.Row(*cells, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"})
 
 
+def fitted_view(case: Case, model: Any, what: str, height: int) -> ApprovalView:
+    """The person's ratings under the model's curve, if there is one."""
+    shown: dict[str, Any] = {"subject": case.provenance.subject, "title": case.heading(what), "height": height}
+    return ApprovalView(
+        model, case.person, plots=["esteem"], commentary=False, observed=True, show_model=model is not None, **shown
+    )
+
+
 def report_button(case: Case, explained: Any) -> pmui.FileDownload:
     stem = re.sub(r"\W+", "-", case.person.name).strip("-")[:60]
     return pmui.FileDownload(
@@ -46,7 +55,7 @@ def report_button(case: Case, explained: Any) -> pmui.FileDownload:
 def retry_button(job: JobPanel, action: Callable[[], None]) -> pmui.Button:
     """Appears only after the job was cancelled or refused."""
     stopped = job.param.cancelled.rx().rx.or_(job.param.error.rx().rx.bool())
-    return button("Fit again", action, visible=stopped, sizing_mode="fixed", width=100)
+    return button("Fit again", action, visible=stopped, sizing_mode=None, width=100)
 
 
 def lazy_tabs(builders: Mapping[str, Callable[[], Any]], active: int = 0) -> pmui.Tabs:

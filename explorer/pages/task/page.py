@@ -26,10 +26,10 @@ class Task(Page):
     def receive(self, run: Any) -> None:
         """Show the results of a run from the browser, or with None let go of the last."""
         self.job.cancel()
-        self.job = JobPanel()
         self.answers, self.results.objects = None, []
         if run is None:
             return
+        self.job = JobPanel()
         try:
             self._show_results(answers_table(run))
         except InputError as error:
