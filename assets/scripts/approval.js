@@ -121,6 +121,7 @@ function create(models, stage) {
   }
 
   function updateFeedback() {
+    models.feedback_plot.y_range.setv({ start: -1.1, end: run.phases.x.length ? 1.5 : 1.1 }); // room to name phases
     const mark = (t) => {
       const smaller = Number.isNaN(run.feedback[t]) ? 0.6 : 1;
       return { x: t, y: run.prediction_error[t], size: smaller * size, ...verdict(run, t) };

@@ -88,7 +88,7 @@ class ApprovalFigures:
         return plot
 
     def _name_phases(self, plot: figure) -> None:
-        names = self.models["phase_names"] = _text(x="x", y=1.2, x_offset=5, text_baseline="top")
+        names = self.models["phase_names"] = _text(x="x", y=1, x_offset=5, text_baseline="bottom")
         self._draw(plot, "phases", names)
 
     def _esteem(self) -> figure:
@@ -106,7 +106,6 @@ class ApprovalFigures:
 
     def _feedback(self) -> figure:
         plot = self._time_figure("feedback", "Error δ")
-        plot.y_range.update(start=-1.1, end=1.2)
         plot.yaxis.ticker = plot.ygrid.ticker = models.FixedTicker(ticks=[-1, 0, 1])
         stems = models.Segment(x0="x", y0=0, x1="x", y1="y", line_color="colour", line_alpha=0.55)
         self._draw(plot, "errors", stems, _marks())

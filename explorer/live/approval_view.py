@@ -99,7 +99,7 @@ class ApprovalView(pn.viewable.Viewer):
         self.comparison = Comparison(label, curve, low, high)
 
     def trace(self) -> pd.DataFrame:
-        """The trials and the model's account of each, as `sociometer.models.trace` gives them."""
+        """The trials and the model's account of each, as `sociometer.models.trace` gives them by the step rule."""
         person = self._run(self.model).person
         return person.table().assign(model=self.model.key, **self.model.trace(person, "step"))
 
