@@ -2,7 +2,12 @@
 
 function questionMenu({ question, choices }, act) {
   const options = choices.map((label) => h("option", { value: label }, label));
-  const select = h("select", { class: "first", "aria-label": question }, h("option", { value: "" }, "Choose…"), ...options);
+  const select = h(
+    "select",
+    { class: "first", "aria-label": question },
+    h("option", { value: "" }, "Choose…"),
+    ...options,
+  );
   // Arrow keys change a closed menu, so an answer is sent only by the button.
   const button = h("button", { class: "main", disabled: true, onclick: () => act("answer", select.value) }, "Continue");
   select.addEventListener("change", () => (button.disabled = !select.value));
@@ -11,17 +16,35 @@ function questionMenu({ question, choices }, act) {
 
 function scaleSetting(scale, act, label) {
   const ends = ["Lowest", "Highest"].map((name, end) =>
-    h("input", { type: "number", step: "any", required: true, value: scale[end], "aria-label": `${name} possible rating` }),
+    h("input", {
+      type: "number",
+      step: "any",
+      required: true,
+      value: scale[end],
+      "aria-label": `${name} possible rating`,
+    }),
   );
   const onsubmit = (event) => (event.preventDefault(), act("adjust", { scale: ends.map((end) => end.valueAsNumber) }));
-  return h("form", { class: "row", onsubmit }, h("span", { class: "name" }, label), ends[0], "to", ends[1], h("button", {}, "Set the scale"));
+  return h(
+    "form",
+    { class: "row", onsubmit },
+    h("span", { class: "name" }, label),
+    ends[0],
+    "to",
+    ends[1],
+    h("button", {}, "Set the scale"),
+  );
 }
 
 function groupSetting({ groups, ownOrder }, act) {
   const chips = groups.map((label, place) => {
     const onclick = () => act("adjust", { groups: groups.toSpliced(place - 1, 2, label, groups[place - 1]) });
     const name = `Rank group ${label} as more approving`;
-    return h("button", { disabled: place === 0, title: name, "aria-label": name, onclick }, place ? `‹ ${label}` : label);
+    return h(
+      "button",
+      { disabled: place === 0, title: name, "aria-label": name, onclick },
+      place ? `‹ ${label}` : label,
+    );
   });
   const reset = ownOrder
     ? h("button", { onclick: () => act("adjust", { groups: [] }) }, "Rank for each person")
@@ -35,8 +58,16 @@ function columnSettings({ roles, headers, ready }, act) {
     act("adjust", { columns: picked.filter(([, header]) => header !== null) });
   }
   const selects = roles.map(([role, picked, found]) => {
-    const labels = [found && picked == null ? `${found} (found)` : ready && picked == null ? "None found" : "By its name", "No column", ...headers];
-    const select = h("select", { "aria-label": `Column for ${role}`, onchange: send }, ...labels.map((text) => h("option", {}, text)));
+    const labels = [
+      found && picked == null ? `${found} (found)` : ready && picked == null ? "None found" : "By its name",
+      "No column",
+      ...headers,
+    ];
+    const select = h(
+      "select",
+      { "aria-label": `Column for ${role}`, onchange: send },
+      ...labels.map((text) => h("option", {}, text)),
+    );
     select.selectedIndex = Math.max(0, [null, "", ...headers].indexOf(picked ?? null));
     return select;
   });
@@ -63,7 +94,9 @@ function reviewOf(review, act, unfolded) {
     review.askScale ? scaleSetting(review.scale, act, "Or give its ends") : null,
     facts.length ? h("dl", {}, ...facts) : null,
   );
-  const preview = review.preview && h("div", {}, h("p", { class: "caption" }, review.caption), tableOf(review.preview, review.caption));
+  const preview =
+    review.preview &&
+    h("div", {}, h("p", { class: "caption" }, review.caption), tableOf(review.preview, review.caption));
   const header = h(
     "div",
     { class: "row" },
@@ -73,5 +106,11 @@ function reviewOf(review, act, unfolded) {
     review.ready ? h("button", { class: "main first", onclick: () => act("accept") }, "Use these data") : null,
   );
   const halves = h("div", { class: "halves" }, understood, preview);
-  return h("section", { class: "pane", "aria-label": "What was understood" }, header, halves, settingsOf(review, act, unfolded));
+  return h(
+    "section",
+    { class: "pane", "aria-label": "What was understood" },
+    header,
+    halves,
+    settingsOf(review, act, unfolded),
+  );
 }

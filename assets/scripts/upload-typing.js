@@ -28,7 +28,9 @@ function typingGrid(upload, close, tasks) {
   function grow(rows) {
     for (let at = cells.length; at < rows; at++) {
       cells.push(columns().map((name, column) => input(at, column)));
-      body.append(h("tr", {}, h("th", { scope: "row" }, String(at + 2)), ...cells[at].map((cell) => h("td", {}, cell))));
+      body.append(
+        h("tr", {}, h("th", { scope: "row" }, String(at + 2)), ...cells[at].map((cell) => h("td", {}, cell))),
+      );
     }
     label();
   }
@@ -36,10 +38,16 @@ function typingGrid(upload, close, tasks) {
   function input(row, column) {
     function onkeydown(event) {
       const move = { Enter: 1, ArrowDown: 1, ArrowUp: -1 }[event.key];
-      if (move) event.preventDefault(), cells[row + move]?.[column].focus();
+      if (move) (event.preventDefault(), cells[row + move]?.[column].focus());
     }
     const oninput = () => row + 2 > cells.length && grow(row + 2);
-    return h("input", { autocomplete: "off", spellcheck: "false", onkeydown, oninput, onpaste: (event) => paste(event, row, column) });
+    return h("input", {
+      autocomplete: "off",
+      spellcheck: "false",
+      onkeydown,
+      oninput,
+      onpaste: (event) => paste(event, row, column),
+    });
   }
 
   function paste(event, row, column) {
@@ -53,7 +61,9 @@ function typingGrid(upload, close, tasks) {
     if (headed || block.some((values) => column + values.length > columns().length)) return send(text);
     if (lines.length > MOST_TYPED_ROWS) return send(`${columns().slice(column).join("\t")}\n${text}`);
     grow(row + block.length + 1);
-    block.forEach((values, down) => values.forEach((value, across) => (cells[row + down][column + across].value = value)));
+    block.forEach((values, down) =>
+      values.forEach((value, across) => (cells[row + down][column + across].value = value)),
+    );
   }
 
   function submit() {
@@ -67,7 +77,15 @@ function typingGrid(upload, close, tasks) {
   }
 
   grow(6);
-  const buttons = [h("button", { onclick: close }, "Close"), h("button", { class: "main", onclick: submit }, "Read these rows")];
+  const buttons = [
+    h("button", { onclick: close }, "Close"),
+    h("button", { class: "main", onclick: submit }, "Read these rows"),
+  ];
   const table = h("div", { class: "typed" }, h("table", {}, h("thead", {}, head), body));
-  return h("section", { class: "pane", hidden: true, "aria-label": "Type or paste trials" }, h("div", { class: "row" }, task, hint, ...buttons), table);
+  return h(
+    "section",
+    { class: "pane", hidden: true, "aria-label": "Type or paste trials" },
+    h("div", { class: "row" }, task, hint, ...buttons),
+    table,
+  );
 }

@@ -6,7 +6,10 @@ const PIECE_BYTES = 750000;
 function menu(label, ...items) {
   const details = h("details", { class: "menu" }, h("summary", {}, label), h("div", { class: "popup" }, ...items));
   const close = () => (details.open = false);
-  details.addEventListener("focusout", (event) => details.matches(":hover") || details.contains(event.relatedTarget) || close());
+  details.addEventListener(
+    "focusout",
+    (event) => details.matches(":hover") || details.contains(event.relatedTarget) || close(),
+  );
   details.addEventListener("click", (event) => event.target.closest("button") && close());
   details.addEventListener("keydown", (event) => event.key === "Escape" && (close(), details.firstChild.focus()));
   details.firstChild.addEventListener("click", () => {
@@ -34,8 +37,10 @@ async function droppedFiles(transfer) {
       continue;
     }
     const reader = entry.createReader();
-    for (let batch; (batch = await new Promise((resolve) => reader.readEntries(resolve))).length; ) {
-      const tables = batch.filter((child) => child.isFile && /^(?!readme)[^.~].*\.(csv|tsv|txt|dat|xls[xm]?|rd\w+)$/i.test(child.name));
+    for (let batch; (batch = await new Promise((resolve) => reader.readEntries(resolve))).length;) {
+      const tables = batch.filter(
+        (child) => child.isFile && /^(?!readme)[^.~].*\.(csv|tsv|txt|dat|xls[xm]?|rd\w+)$/i.test(child.name),
+      );
       for (const child of tables) files.push(await new Promise((resolve) => child.file(resolve)));
     }
   }
@@ -69,7 +74,10 @@ function uploader(model, act, say) {
     if (!files.length) return say("There is no CSV, Excel or R data file in that.", true);
     if (total > bytes || files.length > most) {
       const limit = total > bytes ? `${bytes / 1e6} MB` : `${most} files`;
-      return say(`That is more than ${limit}, the limit for an upload. Send less at a time, or use the command line.`, true);
+      return say(
+        `That is more than ${limit}, the limit for an upload. Send less at a time, or use the command line.`,
+        true,
+      );
     }
     sending = true;
     try {
@@ -83,7 +91,7 @@ function uploader(model, act, say) {
 }
 
 function fitControls({ models, usual }, ticked, act) {
-  if (!models.some(([key]) => ticked.has(key))) ticked.clear(), ticked.add(usual);
+  if (!models.some(([key]) => ticked.has(key))) (ticked.clear(), ticked.add(usual));
   const chosen = () => models.map(([key]) => key).filter((key) => ticked.has(key));
   const fit = h("button", { class: "main", onclick: () => act("fit", chosen()) }, "Fit");
   const boxes = models.map(([key, title]) => {
@@ -93,7 +101,8 @@ function fitControls({ models, usual }, ticked, act) {
   const list = menu("", ...boxes);
   function name() {
     const keys = chosen();
-    list.firstChild.textContent = keys.length === 1 ? `Model: ${new Map(models).get(keys[0])}` : `${keys.length} models`;
+    list.firstChild.textContent =
+      keys.length === 1 ? `Model: ${new Map(models).get(keys[0])}` : `${keys.length} models`;
     fit.disabled = !keys.length;
   }
   name();
@@ -110,7 +119,12 @@ function renderLoader({ model }) {
   const say = (text, wrong) => ((refusal.textContent = wrong ? text : ""), (progress.textContent = wrong ? "" : text));
   const upload = uploader(model, act, say);
   const downloads = (name, title = name) =>
-    h("div", { class: "titled" }, h("span", { class: "title" }, title), ...downloadButtons(title, (kind) => act("download", [name, kind])));
+    h(
+      "div",
+      { class: "titled" },
+      h("span", { class: "title" }, title),
+      ...downloadButtons(title, (kind) => act("download", [name, kind])),
+    );
 
   const input = h("input", { type: "file", multiple: true, "aria-label": "Drop files here, or choose them" });
   input.addEventListener("change", () => upload([...input.files]).then(() => (input.value = "")));

@@ -15,7 +15,7 @@ NO_COLUMN = "None of them"
 ALIASES = {
     "participant": "participantid subject subjectid subjid subid subj sub ptn pid ppt pptid participantnumber "
     "participantno participantcode subjectnumber subjectnr subjectno | participants subjects person personid patient "
-    "patientid client clientid student studentid prolificpid workerid | id | name",
+    "patientid client clientid student studentid prolificpid workerid id",
     "trial": "trialtotalt1 | trialnumber trialnum trialno trialnr trialn trials | trialid",
     "group": "gp ratergroup groups",
     "prediction": "pred predictions predicted",
@@ -30,6 +30,8 @@ ALIASES = {
     "no_feedback": "nofb",
     "trait_number": "idx",
 }
+# These mean the column too often to pass over, and something else too often to take.
+DOUBTFUL = {"participant": ("name", "code", "vp", "user", "userid")}
 
 
 def known_headers(roles: Collection[str], chosen: Mapping[str, str | None] | None = None) -> set[str]:
@@ -82,7 +84,8 @@ def query_misspellings(table: Table, found: Mapping[str, str], roles: Collection
     spare = {key(header): header for header in table.columns if header not in found.values()}
     for role in roles:
         similar = [name for name in spare if abs(len(name) - len(role)) <= 1]
-        if role not in found and (near := get_close_matches(role, similar, 1, 0.8)):
+        near = get_close_matches(role, similar, 1, 0.8) or [name for name in DOUBTFUL.get(role, ()) if name in spare]
+        if role not in found and near:
             problem = f"{table.name} has no {role} column, but has {quoted(spare[near[0]])}."
             raise ask_for(table, role, problem, taken=found.values(), optional=True)
 

@@ -83,8 +83,9 @@ def trial_file(table: Table, chosen: Mapping[str, str | None]) -> TrialFile:
 
 def is_companion(table: Table) -> bool:
     """Whether a table is one that lies beside trials in a folder, such as the fits or the questionnaire scores."""
-    headers = columns.match(table, ("feedback", "rating", "prediction"), {})
-    return not headers and (table.stem.lower() in ("people", "participants") or "model" in table.columns)
+    headers = columns.match(table, ("feedback", "prediction"), {})
+    fits = {"participant", "model"} <= table.columns.keys() and not table.columns.keys().isdisjoint(("bic", "aic"))
+    return not headers and (fits or table.stem.lower() in ("people", "participants"))
 
 
 def _trial_rows(table: Table, headers: Mapping[str, str], *, named: bool) -> np.ndarray:

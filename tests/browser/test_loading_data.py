@@ -1,14 +1,34 @@
-"""Bringing data in, and taking tables away, as the Study page offers it."""
+"""Bringing data in and taking tables away, on a page that has only those controls."""
+
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
-from sociometer.models.data import read_trials
+from sociometer.models.data import read_table, read_trials
+
+APP = """
+import pandas as pd
+import panel as pn
+
+from sociometer.explorer.controls.tables import table_view
+from sociometer.explorer.controls.upload import DataLoader
+from sociometer.explorer.workspace import Workspace
+
+table = table_view(pd.DataFrame({"<b>name</b>": [f"<i>{n:02}</i>" for n in range(12)], "score": range(12)}), "Scores")
+pn.Column(DataLoader(Workspace()), table, sizing_mode="stretch_width").servable()
+"""
 
 
 @pytest.fixture
-def page_with_loader(visit):
-    return visit("study")
+def page_with_loader(page, painted, start_server, tmp_path):
+    (tmp_path / "app.py").write_text(APP, encoding="utf-8")
+    serve = [sys.executable, "-m", "panel", "serve", "--address", "127.0.0.1", "--port", "0"]
+    server = start_server(tmp_path / "app.py", command=serve)
+    page.goto(f"{server.replace('127.0.0.1', 'localhost')}/app")
+    painted(page)
+    yield page
+    assert "Traceback" not in server.log.read_text(encoding="utf-8")
 
 
 def button(page, name):
@@ -59,7 +79,17 @@ def test_an_awkward_file_is_asked_about_and_comes_back_unchanged(page_with_loade
     choose_file(page, "bad.csv", b"feedback,rating\n1,good\n")
     expect(review.get_by_role("alert")).to_contain_text("bad.csv, row 2, column 'rating'")
     button(page, "Discard").click()
-    expect(page.get_by_text("5 people, 9,010 trials").first).to_be_visible()
+    expect(page.get_by_text("5 people, 9,010 trials")).to_be_visible()
+
+    button(page, "<b>name</b>").click()
+    button(page, "Next rows").click()
+    expect(page.get_by_role("cell")).to_have_text(["<i>10</i>", "10", "<i>11</i>", "11"])
+    button(page, "<b>name</b>").click()
+    expect(page.get_by_role("cell").first).to_have_text("<i>11</i>")
+    with page.expect_download() as download:
+        button(page, "Download Scores as Excel").click()
+    assert download.value.suggested_filename == "scores.xlsx"
+    assert read_table(download.value.path())["score"].tolist() == list(range(12))
 
 
 def test_trials_are_typed_pasted_and_dropped(page_with_loader, axe, tmp_path):
@@ -82,7 +112,9 @@ def test_trials_are_typed_pasted_and_dropped(page_with_loader, axe, tmp_path):
     button(page, "Read these rows").click()
     use_them(page)
     trials = downloaded(page, "Data", "Download trials as CSV")
-    assert trials.to_numpy().tolist() == [["me", n, 1, 0.5] for n in range(1, 9)] + [["me", 9, 0, 0.25]]
+    assert trials.drop(columns="prediction").to_numpy().tolist() == [["me", n, 1, 0.5] for n in range(1, 9)] + [
+        ["me", 9, 0, 0.25]
+    ]
 
     (tmp_path / "class").mkdir()
     for name in ("ann", "bo"):

@@ -138,6 +138,12 @@ def test_the_published_network_is_one_answer_away(loader, mirror):
     assert loader.workspace.network.adjacency.sum() == 3140
 
 
+def test_fits_bring_the_network_that_they_were_made_on(loader, reference):
+    loader.workspace.network = get_network(reference / "traits")
+    fits = upload("participant,model,alpha,network / a,base,0.3,stand-in")
+    assert load(loader, upload(TRAITS), fits).network is get_network("stand-in")
+
+
 def test_a_network_is_dropped_with_its_trials(loader, reference):
     files = [(name, (reference / "traits" / name).read_bytes()) for name in ("edges.csv", "traits.csv", "trials.csv")]
     assert len(load(loader, *files).network.traits) == 30

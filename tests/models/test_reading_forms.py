@@ -175,6 +175,8 @@ def test_a_folder_has_one_file_per_person(tmp_path, pattern):
         path.write_text(saved(rows.drop(columns="participant")), encoding="utf-8")
     for aside in ("README.txt", "~$7.xlsx", "._7.csv", "7.psydat"):
         (tmp_path / aside).write_text("not data")
+    if "/" not in pattern:
+        (tmp_path / "fits.csv").write_text("participant,model,bic,ratings\n7,belief,12,step\n")
     trials = read_trials(tmp_path)
     assert_frame_equal(trials.set_index("participant").loc[NAMES].reset_index(), CLEAN)
 

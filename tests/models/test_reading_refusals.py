@@ -66,6 +66,8 @@ REFUSED = {
     "trait,rating,feedback / ,4,1": "row 2, column 'trait': the cell names no trait",
     '[{"rating": 1, "feedback": 1}]': "holds JSON",
     "p1,1,0.5 / p1,0,0.4": "no header",
+    "name,feedback,rating / Ann,1,1": "no participant column, but has 'name'",
+    "id,patient,feedback,rating / a,0,1,1": "several columns that could be the participant",
     "feedback,rating": "a header, but no trials",
     "": "a.csv is empty",
 }

@@ -13,7 +13,7 @@ from sociometer.models.data.questions import Ambiguous, listed
 from sociometer.models.data.table import Table
 from sociometer.models.data.trials import Reading
 from sociometer.models.errors import InputError
-from sociometer.models.participants import Fitted, pair, people, recorded_network, recorded_scale
+from sociometer.models.participants import Fitted, pair, people, recorded_scale
 from sociometer.models.traits.network import PUBLISHED, STAND_IN
 
 Upload = tuple[str, bytes]
@@ -144,11 +144,16 @@ class Draft:
         name, fits = self.chosen("trials").get("network"), self._after("fits")
         if name == PUBLISHED:
             data.fetch("elder-network")
-        own = self.held["network"] is not None and get_network(self.held["network"]).name != STAND_IN
-        network = name or self.changes.get("network") or (self.held["network"] if own else None)
-        if network is None and fits is not None and "network" in fits:
-            return recorded_network(fits)
-        if network is None and not data.is_fetched("elder-network"):
+        recorded = None if fits is None or "network" not in fits else fits["network"].iloc[0]
+        held = None if self.held["network"] is None else get_network(self.held["network"])
+        wishes = (
+            name,
+            self.changes.get("network"),
+            recorded if recorded in (PUBLISHED, STAND_IN) else None,
+            held if held is not None and held.name != STAND_IN else None,
+        )
+        network = next((wish for wish in wishes if wish is not None), None)
+        if (network is None or network == PUBLISHED) and not data.is_fetched("elder-network"):
             raise Ambiguous(
                 "Trait trials need a network. To use your own, drop its files together with the trials.",
                 "Which network should be used?",
