@@ -52,10 +52,11 @@ class Compiled(types.WrapperAddressProtocol):
     def __init__(self, function: Callable, arguments: tuple) -> None:
         seen = [_NamedFloats.of(a) if isinstance(a, Fields) else a for a in arguments]
         passed = [types.uintp if isinstance(a, Fields) else a for a in arguments]
-        # A function typed into a notebook has no file to keep a cache beside.
-        cache = function.__module__.startswith("sociometer.")
+        # A user's function may have no file to keep a cache beside, and may reach past the end of an array.
+        ours = function.__module__.startswith("sociometer.")
+        options = {"cache": ours, "boundscheck": not ours, "error_model": "numpy"}
         try:
-            self._function = numba.cfunc(types.void(*seen), cache=cache, error_model="numpy")(function)
+            self._function = numba.cfunc(types.void(*seen), **options)(function)
         except NumbaError as error:
             raise InputError(f"{function.__qualname__} does not compile. {error}") from None
         self._numba_type_ = types.FunctionType(types.void(*passed))
