@@ -69,11 +69,12 @@ class TraitAnalysis(pn.viewable.Viewer):
         self.parameters = _menu("Parameters", {"The group's, as in the paper": "group", "Each person's own": "own"})
         self.job, self.export_job = JobPanel(), JobPanel()
         self.caption, self.remarks, self.timing = note(), note(), note()
+        self.caption.align = "center"
         self.cards, self.export, self.table = grid(), column(), table_view(None, "")
         self._designs = pn.FlexBox(self.design, self.parameters)
         self._results = column(self.cards, self.remarks, self.table_name, self.table)
         self._layout = column(
-            pn.Row(self.model, self.caption, sizing_mode="stretch_width", styles={"align-items": "center"}),
+            pn.Row(self.model, self.caption, sizing_mode="stretch_width", margin=(8, 0, 0, 0)),
             *(self.job, self._results, self.timing, self._designs, self.export_job, self.export),
         )
         self._follow()

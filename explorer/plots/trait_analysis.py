@@ -7,10 +7,6 @@ from typing import NamedTuple
 import holoviews as hv
 import numpy as np
 import pandas as pd
-from bokeh.embed import file_html
-from bokeh.layouts import column
-from bokeh.models import Div
-from bokeh.resources import INLINE
 
 from sociometer.explorer import theme
 from sociometer.explorer.plots import pieces
@@ -95,7 +91,7 @@ def criteria_plot(comparison: pd.DataFrame) -> hv.Overlay:
         hv.Points((gaps[name], rows + 0.24 * index - 0.12), label=name.removeprefix("delta_").upper()).opts(
             backend="bokeh", **looks[index]
         )
-        for index, name in enumerate(gaps)
+        for index, name in enumerate(gaps.columns)
     ]
     axes = pieces.row_axis(map(pieces.model_title, comparison["model"])) | {"xlabel": "Sum, above the best model's"}
     return hv.Overlay(layers).opts(**theme.plot_options(HEIGHT, xlim=pieces.span(gaps), **axes, **pieces.LEGEND))
@@ -105,7 +101,9 @@ def correlation_plot(correlations: pd.DataFrame, design: str) -> hv.Overlay:
     """The mean correlation of each pair of one design's regressors, after convolution."""
     pairs = correlations[correlations["design"] == design]
     table = pairs.pivot_table(index="second", columns="first", values="mean_r", sort=False)
-    return pieces.matrix_plot(table, "", "")
+    names = table.columns.union(table.index, sort=False)
+    half = table.reindex(index=names, columns=names)
+    return pieces.matrix_plot(half.fillna(half.T).mask(np.eye(len(names), dtype=bool), 1), "", "")
 
 
 def said(tables: Tables, analysis: str) -> list[str]:
@@ -133,16 +131,10 @@ def pictures(tables: Tables) -> Iterator[Picture]:
 
 def save_plots(tables: Tables, path: str | os.PathLike[str]) -> None:
     """Write the findings and plots of `analyse` as one HTML file that needs no connection."""
+    from sociometer.explorer.report.markup import document
 
-    def text(words: str, **styles: str) -> Div:
-        return Div(text=words, render_as_text=True, styles={"font": f"15px/1.4 {theme.FONT}", **styles}, width=720)
-
-    parts = [text(" ".join(said(tables, "Data")))]
-    for title, plot, summary in pictures(tables):
-        figure = hv.render(
-            plot.opts(backend="bokeh", toolbar="right", default_tools=["save"], responsive=False, width=720, height=360)
-        )
-        parts += [text(title, **{"font-weight": "bold", "margin-top": "24px"}), figure, text(summary)]
-    parts.append(text("All findings", **{"font-weight": "bold", "margin-top": "24px"}))
-    parts += [text(f"{row.analysis}: {row.finding}") for row in tables["findings"].itertuples()]
-    write_bytes(path, file_html(column(*parts, margin=24), INLINE, "Trait analysis").encode())
+    shown, data = list(pictures(tables)), " ".join(said(tables, "Data"))
+    plots = {f"plot-{number}": hv.render(picture.plot, backend="bokeh") for number, picture in enumerate(shown)}
+    words = {"title": "Trait analysis", "provenance": {"warning": data}, "fitted": ""}
+    html = document("trait_analysis.html", plots, pictures=shown, findings=tables["findings"].itertuples(), **words)
+    write_bytes(path, html.encode())

@@ -45,8 +45,8 @@ def self_concept_change(table: pd.DataFrame) -> Result:
     if model.formula:
         effects = _effects(model, table)
         findings = [
-            f"With the first rating held constant, the slope of the re-rating is {model.effect('final_expectation')} "
-            f"on the final expectation, and {model.effect('prediction_error')} on the prediction error.",
+            "With the first rating held constant, the re-rating's standardised slope on the final expectation is "
+            f"{model.effect('final_expectation')}, and on the prediction error {model.effect('prediction_error')}.",
             f"{_verdict(model)}: {model.effect(INTERACTION)}.",
         ]
     tables = {"change_data": table, **model.tables("change"), "change_effects": effects}

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from sociometer.models.errors import InputError
 from sociometer.models.fitting.comparison import score_table, winners
 from sociometer.models.traits.findings import Result, p_text
 from sociometer.models.traits.fitted import FittedCohort, typical_of_others
@@ -19,10 +20,11 @@ PERMUTATIONS = 19_999
 
 def model_comparison(fits: pd.DataFrame) -> Result:
     """Table 3: the summed AIC and BIC of each model, and their differences for each pair."""
-    scores = {by: score_table(fits, by).dropna() for by in ("aic", "bic") if by in fits and fits[by].notna().any()}
-    if not scores or any(score.empty for score in scores.values()):
+    try:
+        scores = _scores(fits)
+    except InputError as reason:
         empty = {"comparison": pd.DataFrame(columns=["model"]), "comparison_pairs": pd.DataFrame(columns=["model"])}
-        return Result(empty, ["Models were not compared, because nobody has an AIC or a BIC under every model."])
+        return Result(empty, [f"Models were not compared. {reason}"])
     models = pd.DataFrame(index=pd.Index(fits["model"].unique(), name="model"))
     if "k" in fits:
         models["k"] = fits.groupby("model")["k"].max()
@@ -36,11 +38,18 @@ def model_comparison(fits: pd.DataFrame) -> Result:
         if len(total) > 1:
             best, second = total.nsmallest(2).index
             findings.append(
-                f"{best} has the lowest summed {by.upper()}, {total[second] - total[best]:,.1f} below {second}, "
-                f"and is best for {best_for[best]:.3g} of {len(score):,} people."
+                f"The {best} model has the lowest summed {by.upper()}, {total[second] - total[best]:,.1f} below "
+                f"{second}, and is best for {best_for[best]:.3g} of {len(score):,} people."
             )
     alone = ["The fits hold one model, so there is nothing to compare it with."]
     return Result({"comparison": models.reset_index(), "comparison_pairs": pairs}, findings or alone)
+
+
+def _scores(fits: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    scores = {by: score_table(fits, by).dropna() for by in ("aic", "bic") if by in fits and fits[by].notna().any()}
+    if not scores or any(score.empty for score in scores.values()):
+        raise InputError("Nobody has an AIC or a BIC under every model.")
+    return scores
 
 
 def rate_asymmetry(values: pd.DataFrame, seed: int) -> Result:
@@ -100,7 +109,7 @@ def leave_one_out(fitted: FittedCohort, values: pd.DataFrame) -> Result:
     if model.formula:
         findings.append(
             "Each person's ratings were predicted with the others' parameters. "
-            f"The slope of rating on expectation is {model.effect('expectation')}."
+            f"The standardised slope of rating on expectation is {model.effect('expectation')}."
         )
     tables = {"left_out": others.join(_accuracy(predictions)).reset_index(), "left_out_predictions": predictions}
     return Result(tables | model.tables("left_out"), findings + model.remarks("The leave-one-out model"))

@@ -19,7 +19,7 @@ from sociometer.models.registry import get_model
 from sociometer.models.tracing import trace
 from sociometer.models.traits.network import Network
 
-SKEWED = ("phi",)  # the paper sums these up by their median, and the rates by their mean
+SKEWED = ["phi"]  # the paper sums these up by their median, and the rates by their mean
 
 
 def typical(values: pd.DataFrame) -> pd.Series:
@@ -51,6 +51,8 @@ class FittedCohort:
     @classmethod
     def read(cls, trials: Any, fits: Any, model: str | None, network: Any, read: Mapping[str, Any]) -> FittedCohort:
         """Without a `model`, it is the one with the lowest summed AIC, which is the paper's criterion."""
+        if "groups" in read:
+            raise InputError("The trait task has no groups of raters, so give no group order.")
         try:
             fits = read_fits(fits)
         except Ambiguous:  # the authors' tables do not say which model made them

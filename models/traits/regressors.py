@@ -135,8 +135,8 @@ def _summary(fitted: FittedCohort, parameters: str, events: pd.DataFrame) -> str
     group = ", ".join(f"{name} = {value:.3f}" for name, value in typical(fitted.values).items())
     source = f"the parameters of a group of {len(fitted.values):,} ({group})"
     return (
-        f"{', '.join(events['design'].unique())} for {len(fitted.names):,} people, from the {fitted.model} model with "
-        f"{source if parameters == 'group' else 'their own parameters'}. {fitted.network.label}."
+        f"Designs: {', '.join(events['design'].unique())}. {len(fitted.names):,} people, the {fitted.model} model, "
+        f"with {source if parameters == 'group' else 'their own parameters'}. {fitted.network.label}."
     )
 
 

@@ -106,8 +106,12 @@ def test_the_open_data_are_loaded_fitted_and_compared(page, start_server, publis
     page.locator("summary", has_text="Data").last.click()
     fits = data.read_fits(saved(page, page.get_by_role("button", name="Download fits as CSV").first))
     bic = fits.pivot(index="participant", columns="model", values="bic")
-    assert (bic["belief"] < bic["associative"]).sum() == 42
-    assert bic[["belief", "associative"]].sum().tolist() == pytest.approx([7653, 7918], abs=2)
+    best_known = pd.read_csv(published / "gagne-best.csv").set_index(["participant", "model"])["log_likelihood"]
+    gains = fits.set_index(["participant", "model"])["log_likelihood"] - best_known
+    assert len(gains) == 132 and (gains > -0.05).all()
+    # The best known fits give 42 people and 7,918. Three of our associative fits are better than those.
+    assert (bic["belief"] < bic["associative"]).sum() == 40
+    assert bic[["belief", "associative"]].sum().tolist() == pytest.approx([7653, 7808], abs=1)
     traces = trace(data.fetch("gagne-beliefs")["trials"], fits)
     agreement = traces.query("model == 'belief'").groupby("participant")[["rating", "self_esteem"]].corr()
     assert agreement.xs("rating", level=1)["self_esteem"].median() == pytest.approx(0.87, abs=0.01)

@@ -175,6 +175,12 @@ def test_without_reratings_the_rest_is_written(study, tmp_path):
     assert len(result["comparison"]) == 3 and list(result["parameters"]) == ["participant", "alpha_pos", "alpha_neg"]
 
 
+def test_pooled_fits_are_analysed_but_not_compared(study):
+    trials, fits = study[0].query("participant <= 'sim003'"), study[1].query("model == 'mixture'")
+    result = analyse(trials, fits.assign(pooled=True))
+    assert result["comparison"].empty and "Pooled estimates" in said(result) and len(result["rate_test"]) == 1
+
+
 def test_mismatched_inputs_are_refused(study, reference):
     trials, fits = study
     with pytest.raises(InputError, match="fitted to other trials"):
@@ -185,6 +191,8 @@ def test_mismatched_inputs_are_refused(study, reference):
         analyse(trials, fits[["participant", "model", "alpha"]].dropna())
     with pytest.raises(InputError, match="not a model of the trait task"):
         analyse(trials, pd.read_csv(reference / "approval" / "parameters.csv").head(1))
+    with pytest.raises(InputError, match="no groups of raters"):
+        analyse(trials, fits, groups="1,2")
     with pytest.raises(InputError, match="between 0 and 1"):
         simulate("mixture", resistance=2)
 

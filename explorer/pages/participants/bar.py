@@ -52,7 +52,7 @@ class Bar(Script):
         super().__init__(**{"sizing_mode": "stretch_width", "margin": (2, 4)} | params)
         self._controls: dict[str, Menu | Button] = {}
 
-    def show(self, controls: Sequence[Menu | Button]) -> None:
+    def offer(self, controls: Sequence[Menu | Button]) -> None:
         self._controls = {control.label: control for control in controls}
         self.items = [control.drawn() for control in controls]
 

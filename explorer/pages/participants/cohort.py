@@ -25,7 +25,7 @@ def together_card(entries: Sequence[Entry], course: Any, note: str) -> PlotCard:
     legend, sentences = [], []
     for entry, (_, values, _) in zip(entries, courses, strict=True):
         dash = theme.DASHES[entry.place]
-        figure.line(np.arange(len(values)), values, color=entry.colour, line_dash=list(dash), line_width=2)
+        figure.line(np.arange(len(values), dtype=float), values, color=entry.colour, line_dash=list(dash), line_width=2)
         legend.append(legend_entry(entry.label, entry.colour, dash=dash))
         sentences.append(
             f"{entry.label}, averages {values.mean():.2f}, between {values.min():.2f} and {values.max():.2f}."
@@ -49,7 +49,7 @@ def parameter_cards(entries: Sequence[Entry], fits: pd.DataFrame, note: str) -> 
 
 def _marks(entry: Entry, cohort: pd.DataFrame) -> hv.Points:
     declared, own = entry.model.parameters(), cohort.loc[entry.who.name]
-    places = [declared[name].to_unit(own[name]) for name in cohort]
+    places = [declared[name].to_unit(own[name]) for name in map(str, cohort)]
     table = pd.DataFrame(
         {"x": places, "y": np.arange(len(own)), "value": own.to_numpy(), "participant": entry.who.name}
     )

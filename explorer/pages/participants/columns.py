@@ -4,7 +4,7 @@ from statistics import NormalDist
 from typing import Any, ClassVar
 
 import numpy as np
-from bokeh.models import ColumnDataSource, HoverTool, PrintfTickFormatter
+from bokeh.models import BasicTicker, ColumnDataSource, HoverTool, PrintfTickFormatter
 
 from sociometer.explorer import theme
 from sociometer.explorer.controls.export import legend_entry, plot_card
@@ -29,7 +29,13 @@ class ApprovalColumn:
     def __init__(self, entry: Entry, title: str, player: Player) -> None:
         # Without a fit there are no beliefs to show, only what the person answered.
         plots, height = (("esteem", "beliefs"), 510) if entry.model else (("esteem",), 300)
-        layout = {"plots": plots, "height": height, "beside": False, "commentary": False, "player": player}
+        layout: dict[str, Any] = {
+            "plots": plots,
+            "height": height,
+            "beside": False,
+            "commentary": False,
+            "player": player,
+        }
         self.layout = self.view = ApprovalView(**layout, **self._settings(entry, title))
         self.view.stage.grid = self.view.stage.grid | {
             "stacked": "251px"
@@ -70,6 +76,7 @@ class TraitColumn:
         self.source = ColumnDataSource()
         self.figure = theme.figure(None, "Rating", height=160, x_range=(0, 1), y_range=(SCALE[0] - 0.4, SCALE[1] + 0.4))
         self.figure.xaxis.formatter = PrintfTickFormatter(format="Trial %d")
+        self.figure.xaxis.ticker = BasicTicker(desired_num_ticks=3, min_interval=1)
         self.figure.varea("trial", "low", "high", source=self.source, color=theme.SELF, alpha=0.16)
         self.figure.line("trial", "expectation", source=self.source, color=theme.SELF, line_width=1.5)
         dots = self.figure.scatter("trial", "rating", source=self.source, color=theme.DATA, size=4)

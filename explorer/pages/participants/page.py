@@ -28,13 +28,15 @@ class Participants(Page):
     key = "participants"
     title = "Participants"
 
-    shown: Any = param.List(bounds=(0, len(LETTERS)), doc="For each column a name, or a name and a model's key.")
+    shown: Any = param.List(doc="For each column a name, or a name and a model's key.")
     feedback: Any = param.String(OWN, doc="'own' trials, the 'first' column's for everyone, or a scenario's key.")
     seed: Any = param.Integer(0, bounds=(0, 2**32), doc="Shuffles a scenario's feedback.")
 
     def __init__(self, *data: Any, **settings: Any) -> None:
         super().__init__(*data, **settings)
         self._forget()
+        if len(self.shown) > len(LETTERS):
+            raise InputError(f"At most {len(LETTERS)} people fit side by side, not {len(self.shown)}.")
         for choice in self.shown:
             self.who(choice if isinstance(choice, str) else choice[0])
         if self.feedback not in (known := [OWN, FIRST, *COLUMNS[self.family].feedback]):
@@ -81,7 +83,7 @@ class Participants(Page):
         wanted = [choice for choice in wanted if choice[0] in self.names] or [(name, None) for name in self.names[:2]]
         return [
             (name, next((each for each in (key, WINNERS[self.family], *fitted) if each in fitted), None))
-            for name, key in wanted
+            for name, key in wanted[: len(LETTERS)]
             for fitted in [self.models_of(name)]
         ]
 

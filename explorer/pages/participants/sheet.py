@@ -33,7 +33,7 @@ class Slot:
 
     def draw(self, name: str, key: str | None) -> Entry | None:
         page = self.page
-        self.bar.show(self._controls(name, key))
+        self.bar.offer(self._controls(name, key))
         try:
             entry = page.entry(self.place)
         except InputError as error:
@@ -97,7 +97,7 @@ class Sheet:
         self.results.visible = bool(choices)
         self.about.object = self._about()
         self.about.visible = bool(self.about.object)
-        self.toolbar.show(self._controls(choices) if choices else [])
+        self.toolbar.offer(self._controls(choices) if choices else [])
         self._draw_cohort([entry for entry in self.entries if entry.model])
 
     def _about(self) -> str:
@@ -130,7 +130,7 @@ class Sheet:
         longest = max((len(entry.person.trials) for entry in self.entries), default=0)
         for slot in self.slots:
             if isinstance(slot.plots, TraitColumn):
-                slot.plots.figure.x_range.end = longest + 1
+                slot.plots.figure.x_range.update(end=longest + 1)
         self.table.visible = bool(entries)
         if not entries:
             self.cards.objects, self.table.value = [], None
