@@ -15,8 +15,9 @@ from sociometer.explorer.live.trait_view import TraitView
 from sociometer.explorer.pages.lessons.contest import Contest, Round, name_of
 from sociometer.explorer.pages.lessons.experiment import Case, Experiment
 
-# The window, less the header, the list of lessons, the controls, the player and the commentary.
-HEIGHT = "clamp(400px, 100vh - 318px, min(56vw, 900px))"
+# The window, less the header, the list of lessons and the controls.
+ROOM = "clamp(480px, 100vh - 250px, min(64vw, 1000px))"
+COMMENTARY, MARGINS = 38, 8  # pixels that each view takes besides its plots
 
 
 class Bench:
@@ -28,15 +29,20 @@ class Bench:
         self.dials = type(experiment.model)(**experiment.model.values())
         self.views = [self._view(case) for case in experiment.cases]
         self.contest = Contest(experiment, self._show_round) if experiment.fit else None
-        controls: list[Any] = [ParameterSliders(self.dials, experiment.sliders)] if experiment.sliders else []
+        sliders = ParameterSliders(self.dials, experiment.sliders, stylesheets=[stylesheet("lesson-sheet")])
+        controls: list[Any] = [sliders] if experiment.sliders else []
         controls += [self.contest, self.contest.job] if self.contest else []
         self.controls = box("dials", *controls, self.player, visible=False)
-        self.layout = box("bench", self.controls, box("views", *self.views))
+        self.layout = box("bench", self.controls, *self.views)
         self.dials.param.watch(self._turn, list(self.dials.parameters()))
 
     def start(self) -> None:
         """Go back to the lesson's own settings, and play from the beginning."""
         self.dials.param.update(self.experiment.model.values())
+        if self.contest:
+            for case, view in zip(self.experiment.cases, self.views, strict=True):
+                view.param.update(model=case.at(), person=case.person, observed=False, title=case.title)
+            self.contest.verdict = ""
         self.controls.visible = True
         self.player.play()
 
@@ -49,13 +55,16 @@ class Bench:
 
     def _view(self, case: Case) -> Any:
         experiment = self.experiment
-        shared: dict[str, Any] = {"plots": experiment.plots, "player": self.player, "height": HEIGHT}
+        # The commentary is about self-esteem or a trait's value, and would distract from a fit or a lone belief.
+        commentary = case.model.family == "traits" or ("esteem" in experiment.plots and not experiment.fit)
+        height = f"calc({ROOM} / {len(experiment.cases)} - {MARGINS + COMMENTARY * commentary}px)"
+        shared: dict[str, Any] = {"plots": experiment.plots, "player": self.player, "height": height}
         if case.model.family == "traits":
             return TraitView(case.at(), case.person, trait=experiment.trait, title=case.title or "Simulated", **shared)
         responds = experiment.ratings or experiment.fit
         silent = case.person.trials.copy()
         silent["rating"] = np.nan
-        view = ApprovalView(
+        return ApprovalView(
             case.at(),
             # Someone observed who gave no responses: the plots then show the model's account and nothing else.
             case.person if responds else replace(case.person, trials=silent),
@@ -63,15 +72,13 @@ class Bench:
             show_simulated=responds,
             show_band=responds,
             show_self="esteem" in experiment.plots,
-            commentary=not experiment.fit,
+            commentary=commentary,
             phases=case.phases,
             seed=experiment.seed,
             title=case.title,
-            beside=len(experiment.cases) == 1,
             conceal=True,
             **shared,
         )
-        return view
 
     def _turn(self, *events: Any) -> None:
         moved = {event.name: event.new for event in events}

@@ -17,7 +17,7 @@ FEWEST_TRIALS = 6
 
 
 class Round(NamedTuple):
-    """`maker` and `winner` index the experiment's cases, as `fitted` and `scores` (BIC) follow them."""
+    """Each model's fit and its BIC, in the order of the experiment's cases, which `maker` and `winner` index."""
 
     person: Any
     maker: int

@@ -100,6 +100,14 @@ def _check(settings: Mapping[str, Any], rules: Mapping[str, Any], kind: str) -> 
             raise InputError(f"The setting {name} must be {wanted}.")
 
 
+def _model(kind: Any, values: dict[str, Any]) -> Any:
+    for name, value in values.items():
+        check_known(name, kind.parameters(), f"{kind.key} parameter")
+        if isinstance(value, bool):
+            raise InputError(f"{name} must be a number, not true or false.")
+    return kind(**values)
+
+
 def _case(view: dict[str, Any], settings: dict[str, Any], shared: Any) -> Case:
     _check(view, VIEW_SETTINGS, "view setting")
     kind, own = get_model(view.get("model", shared)), view.get("values", {})
@@ -112,7 +120,7 @@ def _case(view: dict[str, Any], settings: dict[str, Any], shared: Any) -> Case:
     else:
         person, phases = trait_feedback(feedback, seed, get_network(settings.get("network", STAND_IN))), []
         person.network.index([settings["trait"]] if "trait" in settings else [])
-    return Case(view.get("title", ""), kind(**values | own), frozenset(own), person, phases)
+    return Case(view.get("title", ""), _model(kind, values | own), frozenset(own), person, phases)
 
 
 def _check_controls(experiment: Experiment) -> None:
@@ -136,7 +144,7 @@ def read_experiment(text: str) -> Experiment:
     _check(settings, SETTINGS, "setting")
     if "model" not in settings:
         raise InputError('The settings need a model, such as model = "belief".')
-    model = get_model(settings["model"])(**settings.get("values", {}))
+    model = _model(get_model(settings["model"]), settings.get("values", {}))
     for family, names in _ONLY_FOR.items():
         for name in settings.keys() & names if family != model.family else ():
             raise InputError(f"The setting {name} does not apply to the {model.key} model.")

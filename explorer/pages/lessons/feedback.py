@@ -31,11 +31,11 @@ def _lines(lines: Sequence[str], codes: dict[str, float], example: str) -> list[
     """The name and the feedback in each line, which reads `[COUNT x] [NAME] CODES`."""
     parsed, total = [], 0
     for line in lines:
-        repeat = re.match(r"\s*([1-9]\d{0,8})\s*[x×]\s", line)
+        repeat = re.match(r"\s*(\d{1,18})\s*[x×]\s", line)
         words, count = line[repeat.end() if repeat else 0 :].split(), int(repeat[1]) if repeat else 1
         named = max((place + 1 for place, word in enumerate(words) if not set(word) <= codes.keys()), default=0)
         given = [codes[code] for code in "".join(words[named:])]
-        if not given:
+        if not given or not count:
             raise InputError(f"The feedback “{line[:60]}” cannot be read. Write it like {example}.")
         total += count * len(given)
         _check_length(total)
@@ -46,6 +46,8 @@ def _lines(lines: Sequence[str], codes: dict[str, float], example: str) -> list[
 def approval_feedback(spec: str | Sequence[str], seed: int) -> tuple[ApprovalPerson, Phases]:
     """A scenario's shuffled feedback, or exactly that of lines such as "10 x Friends ++-", with its phases."""
     if isinstance(spec, str):
+        if spec and spec[-1] in SIGNS:
+            raise InputError(f'Put signs in square brackets, as in feedback = ["{spec[:60]}"].')
         _check_length(sum(phase.length for phase in get_scenario(spec).phases))
         person = get_scenario(spec).deal(generator(seed))
         return person, phase_marks(spec, person)

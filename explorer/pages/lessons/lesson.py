@@ -16,8 +16,13 @@ MAX_BYTES = 30_000
 SECTIONS = ("Predict", "Run", "Explain", "Equations")  # the last may be left out
 _CHOICE = re.compile(r"^[-*] +\[([ xX]?)\] +(.+(?:\n +\S.*)*)", re.MULTILINE)
 
+
+def _number(path: Path) -> str:
+    return path.stem.split("-")[0].zfill(4) + path.stem
+
+
 #: The lessons that come with the package, by the name that a link gives them, in the order of their numbers.
-SHIPPED = {path.stem.split("-", 1)[-1]: path for path in sorted((ASSETS / "lessons").glob("*.md"))}
+SHIPPED = {path.stem.split("-", 1)[-1]: path for path in sorted((ASSETS / "lessons").glob("*.md"), key=_number)}
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from sociometer.explorer.pages.lessons.lesson import SHIPPED, Lesson, open_lesso
 from sociometer.models.errors import InputError
 
 OWN = "your-lesson"
-LABELS = {key: path.stem.replace("-", " ").title() for key, path in SHIPPED.items()}
+LABELS = {key: f"{path.stem.split('-')[0]} {key.replace('-', ' ').capitalize()}" for key, path in SHIPPED.items()}
 
 
 class Lessons(Page):
