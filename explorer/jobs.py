@@ -42,7 +42,7 @@ class JobPanel(Script):
     def __init__(self, **params: Any) -> None:
         super().__init__(**{"sizing_mode": "stretch_width", "margin": 0, **params})
         self._job: Job | None = None
-        self._document = _served_document()
+        self._document = served_document()
         if self._document is not None:
             self._document.on_session_destroyed(lambda context: self._abandon())
 
@@ -124,19 +124,26 @@ def _explain(error: Exception) -> str:
     return f"This failed through a fault of ours ({type(error).__name__}). Your data are still here. Please report it."
 
 
-def _served_document() -> Document | None:
+def served_document() -> Document | None:
+    """The visitor's document, or None in a notebook or a script."""
     document = pn.state.curdoc
     return document if document is not None and document.session_context is not None else None
 
 
 def _dispatcher(document: Document | None) -> Dispatch | None:
     """How a worker thread hands a change of the page back to the thread that owns it."""
-    if document is not None:
-        return lambda change: document.add_next_tick_callback(partial(_change_document, document, change))
     try:
-        return asyncio.get_running_loop().call_soon_threadsafe
+        loop = asyncio.get_running_loop()
     except RuntimeError:
         return None
+    if document is None:
+        return loop.call_soon_threadsafe
+    return lambda change: loop.call_soon_threadsafe(_schedule, document, change)
+
+
+def _schedule(document: Document, change: Callable[[], None]) -> None:
+    if document.session_context is not None:  # the tab may have closed since
+        document.add_next_tick_callback(partial(_change_document, document, change))
 
 
 def _change_document(document: Document, change: Callable[[], None]) -> None:

@@ -5,9 +5,11 @@ from typing import Any, ClassVar
 import panel as pn
 import panel_material_ui as pmui
 import param
+from panel.io.resources import LOCAL_DIST
 from panel.util import edit_readonly
 
 from sociometer.explorer.controls.script import Script, component, stylesheet
+from sociometer.explorer.jobs import served_document
 from sociometer.explorer.logs import keep_data_out_of_logs
 from sociometer.explorer.pages import PAGES
 from sociometer.explorer.pages.base import Stage
@@ -41,6 +43,10 @@ def shell(key: str, workspace: Workspace | None = None) -> pmui.Page:
     pn.extension()  # with none named, so that no page pays for scripts that another app in the process has loaded
     workspace = Workspace() if workspace is None else workspace
     workspace.dark = pn.config.theme == "dark"
+    if (document := served_document()) is not None:
+        document.on_session_destroyed(lambda context: workspace.clear())
+        # Panel sets this as it sends the page. A session made afresh for a late connection would ask a CDN instead.
+        document.template_variables.setdefault("dist_url", LOCAL_DIST)
     stage = Stage(workspace)
     with workspace.param.update(query=_query()):
         stage.open(key)
@@ -57,8 +63,6 @@ def shell(key: str, workspace: Workspace | None = None) -> pmui.Page:
     with edit_readonly(frame):
         frame.busy = False  # unlinks it from the process-wide flag, which would tell every visitor of every click
     frame.param.watch(lambda event: workspace.param.update(dark=event.new), "dark_theme")
-    if pn.state.curdoc is not None and pn.state.curdoc.session_context is not None:
-        pn.state.on_session_destroyed(lambda context: workspace.clear())
     return frame
 
 

@@ -1,5 +1,6 @@
 """Does the importing and compiling that would otherwise hold up the first visitor."""
 
+import gc
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
@@ -20,6 +21,8 @@ def warm_up(progress: Callable[[int, int], None], thorough: bool = True) -> None
     for done, step in enumerate(steps, 1):
         step()
         progress(done, len(steps))
+    gc.collect()
+    gc.freeze()  # or every later collection would stop all visitors while it walked through the libraries
 
 
 def _run(model: type) -> None:
