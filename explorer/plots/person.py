@@ -23,7 +23,13 @@ _VERDICTS = (
 
 def _figure(x_label: str, y_label: str | None, height: int, **options: Any) -> Any:
     plot = theme.figure(x_label, y_label, height=height, sizing_mode="stretch_width", **options)
-    look = {"border_line_width": 0, "background_fill_alpha": 0, "padding": 0, "margin": 4, "spacing": 14}
+    look: dict[str, Any] = {
+        "border_line_width": 0,
+        "background_fill_alpha": 0,
+        "padding": 0,
+        "margin": 4,
+        "spacing": 14,
+    }
     plot.add_layout(
         Legend(orientation="horizontal", label_text_font=theme.FONT, label_text_font_size="12px", **look), "above"
     )

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from sociometer.models.approval.person import ApprovalPerson
 from sociometer.models.approval.readouts import HORIZON, READOUTS, measure, reactions
@@ -22,11 +23,12 @@ from sociometer.models.person import Person
 #: The plainest model of each kind. Unless one is named, a person gets whichever of these has the lower BIC.
 CANDIDATES = ("belief", "associative")
 FEWEST_RATINGS = 10
+FEWEST_OF_EACH = 3  # approvals and disapprovals
 DRAWS_PER_CHAIN = 15
 CURVES = 100  # of those draws are enough for a band
 MAX_R_HAT = 1.1
 
-Doubt = Literal["few", "constant", "unsettled"]
+Doubt = Literal["few", "one-sided", "constant", "contrary", "unsettled"]
 
 
 @dataclass(frozen=True)
@@ -138,14 +140,34 @@ def account(person: ApprovalPerson, model: Any = None, seed: int = 0) -> Account
         return Account(person, doubt="few")
     problem, optimum = best_fit(person, kinds, seed)
     best = problem.model(optimum.unit)
-    if not beats_constant(best, person):
-        return Account(person, best, "constant")
+    if doubt := doubt_about(best, person):
+        return Account(person, best, doubt)
     posterior = sample_posterior(problem, optimum, seed)
     models = posterior.models(DRAWS_PER_CHAIN * len(posterior.chains.units))
     draws = pd.DataFrame([measure(drawn, person) for drawn in models])
     if not posterior.converged and not _chains_agree(draws):
         return Account(person, best, "unsettled")
     return Account(person, best, None, models, draws)
+
+
+def doubt_about(model: Any, person: ApprovalPerson) -> Doubt | None:
+    """Why the read-outs of this fit would say more about the model than about the person, if they would."""
+    feedback = person.trials["feedback"]
+    if not has_enough_ratings(person):
+        return "few"
+    if min((feedback == 0).sum(), (feedback == 1).sum()) < FEWEST_OF_EACH:
+        return "one-sided"
+    if not beats_constant(model, person):
+        return "constant"
+    # Weights cannot go below zero, so someone who reacts the other way round would be said not to react at all.
+    ratings = person.trials["rating"]
+    residuals = ratings - model.mean_rating(model.run(person, states=False))
+    return "contrary" if _falls_with(ratings, feedback) and _falls_with(residuals, feedback) else None
+
+
+def _falls_with(values: np.ndarray, feedback: np.ndarray) -> bool:
+    liked, disliked = (values[(feedback == outcome) & ~np.isnan(values)] for outcome in (1, 0))
+    return bool(len(liked) and len(disliked) and stats.mannwhitneyu(liked, disliked, alternative="less").pvalue < 0.05)
 
 
 def _chains_agree(draws: pd.DataFrame) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sociometer.models.approval.account import FEWEST_RATINGS, Account, Interval, account
+from sociometer.models.approval.account import FEWEST_OF_EACH, FEWEST_RATINGS, Account, Interval, account
 from sociometer.models.approval.person import ApprovalPerson
 from sociometer.models.approval.readouts import READOUTS
 from sociometer.models.fitting.workers import map_jobs
@@ -85,11 +85,18 @@ def verdict(account: Account, voice: Voice = THEY) -> str:
     ratings = f"{voice.their} ratings"
     if account.doubt == "few":
         return f"There are fewer than {FEWEST_RATINGS} ratings, which is too few to say anything with a model."
+    if account.doubt == "one-sided":
+        return f"No numbers are given, because they need at least {FEWEST_OF_EACH} approvals and as many disapprovals."
     model = f"The {account.model.title.lower()} model"
     if account.doubt == "constant":
         return (
             f"{model} does no better than a constant: a flat line describes {ratings} just as well, so no numbers "
             "are given. The ratings may have moved little, or moved for reasons other than this feedback."
+        )
+    if account.doubt == "contrary":
+        return (
+            f"{model} cannot describe {ratings}, which tend to be lower after approval than after disapproval, so no "
+            "numbers are given. If that is unexpected, check which way round the feedback and the scale are coded."
         )
     if account.doubt == "unsettled":
         return f"{model} can explain {ratings} in several different ways. The data do not pin down any of the numbers."

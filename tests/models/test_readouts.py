@@ -28,6 +28,12 @@ def rating(person, values):
     return replace(person, trials=trials)
 
 
+def reversed_and_drifting():
+    # The drift is something that a model can follow, so this person gets past the comparison with a constant.
+    trials = simulate("associative", TRUTH | {"gamma": 0.2}, trials=100)
+    return people(trials.assign(rating=(0.9 - trials["rating"] + trials["trial"] / 250).round(2).clip(0, 1)))[0]
+
+
 @pytest.fixture(scope="module")
 def first():
     return account(visit())
@@ -87,6 +93,8 @@ def test_readouts_are_on_the_persons_own_scale(first):
         (lambda: rating(visit(), lambda count: 0.5), "no better than a constant"),
         (lambda: rating(visit(), lambda count: np.random.default_rng(0).random(count).round(2)), "no better than a"),
         (lambda: visit(trials=15), "too few"),
+        (lambda: people(simulate("associative", TRUTH, scenario="60:1"))[0], "as many disapprovals"),
+        (reversed_and_drifting, "lower after approval than after disapproval"),
     ],
 )
 def test_a_reason_stands_in_place_of_numbers(person, reason):

@@ -39,7 +39,6 @@ class Clinic(Page):
     def build(self) -> Any:
         self.participant, self.model = Select(label="Person", width=260), Select(label="Model", width=250)
         self.job, self.warning, self.body, self.actions = JobPanel(), words(), column(), pn.Row(align="center")
-        self.warning.param.update(styles={"min-width": "280px"}, align="center")
         self._sections: dict[str, Any] = {}
         self._stale = self._choosing = False
         self._list_people()
@@ -48,7 +47,8 @@ class Clinic(Page):
             menu.param.watch(self._open, "value")
         if not self._opening:  # otherwise `show` follows
             self._open()
-        bar = flowing(self.participant, self.model, self.warning, retry_button(self.job, self._open), self.actions)
+        warning = column(self.warning, styles={"flex": "1 1 400px"}, align="center")
+        bar = flowing(self.participant, self.model, warning, retry_button(self.job, self._open), self.actions)
         return column(DataLoader(self.workspace, fit=False), bar, self.body)
 
     def show(self, participant: str | None = None, model: Any = None) -> None:  # type: ignore[override]

@@ -49,10 +49,15 @@ class WhatIf(pn.viewable.Viewer):
         choices = self.scenario.value, self.forgetting.value, self.reactions.value
         self.job.start(lambda progress, cancel: what_if(self.account, *choices), self._show, "Simulating")
 
+    def _changes(self) -> str:
+        feedback = SCENARIOS[self.scenario.value].title.lower() if self.scenario.value else ""
+        habits = "slower forgetting" * (self.forgetting.value < 1), "softer reactions" * (self.reactions.value < 1)
+        return "; ".join(filter(None, (feedback, *habits)))
+
     def _show(self, simulation: Simulation) -> None:
         scenario, said = self.scenario.value, say(self.account, simulation)
         self.view.phases = phase_marks(scenario, simulation.person) if scenario else []
-        self.view.compare("Simulation", *simulation.band)
+        self.view.compare(f"Simulation: {self._changes() or 'no change'}", *simulation.band)
         if scenario:
             said += " The triangles are the feedback that was really given, and not the simulation's."
             said += " The percentages mark how often the simulated raters approve." * bool(self.view.phases)
