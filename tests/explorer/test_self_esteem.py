@@ -89,6 +89,12 @@ def test_a_fit_without_trials_runs_on_simulated_feedback(files):
     assert page.model.w == 21.396 and len(page.trace()) == 192 and "simulated" in page.view.title
 
 
+def test_a_failed_fit_does_not_hide_a_good_one(files):
+    good = pd.read_csv(files[1]).query("participant == 'belief_2'")
+    failed = pd.DataFrame([{"participant": "belief_2", "model": "competence", "notes": "Not fitted."}])
+    assert list(SelfEsteem(fits=pd.concat([failed, good])).who.fits) == ["belief"]
+
+
 def test_a_refusal_leaves_the_page_as_it_was():
     trials = pd.DataFrame({"participant": "007", "feedback": [1, 0, 1], "rating": [5, 2, 6]})
     page = SelfEsteem(trials, scale=(1, 7))

@@ -6,7 +6,7 @@ from typing import Any
 from sociometer.explorer.workspace import Workspace
 from sociometer.models.data.origin import origin
 from sociometer.models.errors import InputError
-from sociometer.models.registry import all_models
+from sociometer.models.registry import all_models, get_model
 
 
 def _tables(workspace: Workspace, family: str) -> tuple[Any, Any]:
@@ -34,19 +34,25 @@ class Participant:
 
     @classmethod
     def of(cls, workspace: Workspace, family: str, name: str) -> "Participant":
-        from sociometer.models import fitted, get_model, people
+        from sociometer.models import fitted, people
 
         if name not in names(workspace, family):
             raise InputError(f"The data for this page have no participant {name}. Load them on the Participants page.")
         own = (None if table is None else table[table["participant"] == name] for table in _tables(workspace, family))
         trials, fits = (table if table is not None and len(table) else None for table in own)
         if trials is None:
-            models = [get_model(row["model"]).from_row(row) for row in fits.to_dict("records")]  # type: ignore[union-attr]
-            return cls(name, None, {model.key: (model, None) for model in models}, origin(fits))  # type: ignore[arg-type]
+            return cls._from_fits(name, fits)
         options = {"groups": workspace.groups, "scale": workspace.scale, "network": workspace.network}
         pairs = [] if fits is None else fitted(trials, fits, **options)
         person = pairs[0][1] if pairs else people(trials, **options)[0]
         return cls(name, person, {model.key: (model, person) for model, person in pairs}, origin(trials))
+
+    @classmethod
+    def _from_fits(cls, name: str, fits: Any) -> "Participant":
+        rows = [(get_model(row["model"]), row) for _, row in fits.iterrows()]
+        # A fit that failed has no parameters.
+        models = [kind.from_row(row) for kind, row in rows if row.filter(kind.parameters()).notna().any()]
+        return cls(name, None, {model.key: (model, None) for model in models}, origin(fits))
 
     def model(self, key: str) -> Any:
         """A copy of their fit for the sliders to move, or the model's key if they have none."""
