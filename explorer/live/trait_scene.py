@@ -68,10 +68,13 @@ class TraitScene:
             self._models | shared,
             player,
             height=height,
-            stacked=300 if networks else 230,
             on_message=on_message,
             **_grid(networks, charts),
         )
+        # In one column, a network needs more height than a chart.
+        tallest = min(height, 460) if isinstance(height, int) else 460
+        heights = [f"min(80cqw, {tallest}px)"] * len(networks) + ["220px"] * len(charts)
+        self.stage.grid = self.stage.grid | {"stacked": " ".join(heights)}
 
     def draw(self, main: TraitRun, compared: list[TraitRun], trait: int, window: slice, **extra: Any) -> None:
         """Show `main`, or the `compared` runs side by side, with the charts on one trait."""
