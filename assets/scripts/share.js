@@ -17,7 +17,8 @@ function renderShare({ model, view }) {
   const menu = h("details", {}, opener, h("div", { class: "popup" }, ...items));
   const notice = h("div", { role: "status" });
   const root = h("div", { class: "takeaway" }, menu, picker, notice);
-  root.onkeydown = (event) => event.key === "Escape" && close();
+  // Not `onkeydown`, where returning false would cancel the key, and Tab with it.
+  root.addEventListener("keydown", (event) => event.key === "Escape" && close());
 
   function close() {
     menu.open = false;
