@@ -36,17 +36,26 @@ def sample(log_density: Callable[[np.ndarray], np.ndarray], start: np.ndarray, r
     """Sample `log_density`, which takes (N, k) points, from walkers that start at the (walkers, k) points given."""
 
     def unbounded(points: np.ndarray) -> np.ndarray:
-        checkpoint()
         # Probits have no edges, so a posterior piled against a bound costs no rejected proposals.
         values = log_density(special.ndtr(points)) - 0.5 * (points**2).sum(axis=1)
         return np.where(np.isnan(values), -np.inf, values)
 
     sampler = emcee.EnsembleSampler(*start.shape, unbounded, vectorize=True, moves=_moves())
     state = emcee.State(special.ndtri(start), random_state=np.random.RandomState(rng.integers(2**32)).get_state())
+
+    def advance(state: emcee.State, steps: int, store: bool) -> emcee.State:
+        run = sampler.sample(
+            state, iterations=steps // _THIN, thin_by=_THIN, store=store, skip_initial_state_check=True
+        )
+        for reached in run:
+            state = reached
+            checkpoint()  # not inside the density, where emcee would print the person's parameters on a cancel
+        return state
+
     for steps in _WARM_UP:
-        state = _recall_stragglers(sampler.run_mcmc(state, steps, store=False, skip_initial_state_check=True), rng)
+        state = _recall_stragglers(advance(state, steps, store=False), rng)
     while True:
-        state = sampler.run_mcmc(state, _BLOCK // _THIN, thin_by=_THIN, skip_initial_state_check=True)
+        state = advance(state, _BLOCK, store=True)
         chains = diagnose(special.ndtr(sampler.get_chain(discard=sampler.iteration // 10)))
         if chains.converged or sampler.iteration * _THIN >= MOST_STEPS:
             return chains

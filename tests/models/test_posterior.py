@@ -20,6 +20,7 @@ from sociometer.models import (
 from sociometer.models.fitting import sampling
 from sociometer.models.fitting.prior import weak_prior
 from sociometer.models.fitting.problem import Problem
+from sociometer.models.fitting.workers import Stopped
 from sociometer.models.registry import all_models
 from sociometer.models.seeds import generator
 from sociometer.models.simulation import simulate_person
@@ -124,6 +125,16 @@ def test_cancel_keeps_everyones_fit_and_says_who_has_no_intervals(trials):
     fits = fit(trials, "backward", intervals=True, jobs=1, progress=stop_when_sampling_starts, cancel=cancel, **TRAITS)
     assert fits["bic"].notna().tolist() == [True, True]
     assert "Stopped before the intervals" in fits.loc[1, "notes"]
+
+
+def test_a_cancelled_sampler_prints_nothing(first, monkeypatch, capfd):
+    def stop():
+        raise Stopped
+
+    monkeypatch.setattr(sampling, "checkpoint", stop)
+    with pytest.raises(Stopped):
+        posterior("backward", first.problem.person)
+    assert tuple(capfd.readouterr()) == ("", "")
 
 
 def test_the_predictive_check_passes_the_true_model_and_catches_a_drift(first):
