@@ -4,23 +4,16 @@ A page is a script for `panel serve`, with a slider and a button called Play tha
 taken inside the browser, from the input event to the end of the last drawing of a Bokeh plot that follows it.
 """
 
-import os
-import shutil
-import socket
 import statistics
-import subprocess
-import sys
 import time
 from collections.abc import Callable
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.request import urlopen
 
-from playwright.sync_api import sync_playwright
+from browsing import chromium, new_tab
+from measuring import HERE, panel_serve, row, table
 
-ROOT = Path(__file__).resolve().parent.parent
-MOVES = 16
+MOVES = 12
 PLAY_SECONDS = 2.5
 DRAG_SECONDS = 2
 
@@ -82,27 +75,6 @@ class Timings:
     backlog_ms: float
 
 
-@contextmanager
-def serve(scripts):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    options = ["--address", "127.0.0.1", "--port", str(port), "--allow-websocket-origin", f"127.0.0.1:{port}"]
-    command = [sys.executable, "-m", "panel", "serve", *map(str, scripts), *options, "--log-level", "warning"]
-    server = subprocess.Popen(command, stdout=sys.stderr)
-    try:
-        while server.poll() is None:
-            try:
-                urlopen(f"http://127.0.0.1:{port}/static/js/bokeh.min.js").close()
-                break
-            except OSError:
-                time.sleep(0.2)
-        yield f"http://127.0.0.1:{port}"
-    finally:
-        server.kill()
-        server.wait()
-
-
 def slider_to_paint(page, slider):
     slider.focus()
     times = []
@@ -135,8 +107,7 @@ def playback(page):
 
 
 def measure(browser, address, app):
-    page = browser.new_page(viewport={"width": 1366, "height": 768})
-    page.set_default_timeout(90_000)
+    page = new_tab(browser)
     page.goto(f"{address}/{app.script.stem}?{app.query}")
     slider = page.get_by_role("slider", name=app.slider)
     slider.wait_for(state="attached")
@@ -152,14 +123,25 @@ def measure(browser, address, app):
     return Timings(slider_ms, frames, backlog_ms)
 
 
-def compare(cases):
-    """Print a Markdown table. `cases` maps a label to our `App` and the baseline's, which may be None."""
-    scripts = dict.fromkeys(app.script for pair in cases.values() for app in pair if app)
-    found = os.environ.get("SOCIOMETER_BROWSER") or shutil.which("chromium") or shutil.which("google-chrome")
-    print("| Page | Measure | Sociometer | DynamicMap and Pipe | Advantage |\n|---|---|---:|---:|---:|")
-    with serve(scripts) as address, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=found, args=["--disable-background-networking"])
-        for label, (app, baseline) in cases.items():
+def cases():
+    """Each label with our `App` and the baseline's, if there is one."""
+    apps, baselines, slider = HERE.parent / "apps", HERE / "baselines", "Memory for surprises"
+    for trials in (192, 2000):
+        query = f"length={trials}"
+        ours = App(apps / "self_esteem.py", slider, query, fastest)
+        yield f"Self-esteem, {trials:,} trials", ours, App(baselines / "self_esteem_pipe.py", slider, query)
+    slider = "Learning from good news"
+    # The page's own task would be over within the time measured, so it goes round twice.
+    ours = App(apps / "trait_network.py", slider, "length=296", fastest)
+    yield "Trait network, 148 traits", ours, App(baselines / "trait_network_pipe.py", slider)
+    yield "Trait network, 1,000 traits", App(HERE / "large_network.py", slider, prepare=fastest), None
+
+
+def main():
+    scripts = dict.fromkeys(app.script for _, *pair in cases() for app in pair if app)
+    table("Page", "Measure", "Sociometer", "DynamicMap and Pipe", "Advantage")
+    with panel_serve(*scripts) as (address, _), chromium() as browser:
+        for label, app, baseline in cases():
             ours, theirs = measure(browser, address, app), baseline and measure(browser, address, baseline)
             for title, name, advantage in (
                 ("Slider to paint, median ms", "slider_ms", lambda a, b: b / a),
@@ -167,6 +149,5 @@ def compare(cases):
                 ("Last paint after a fast drag, ms", "backlog_ms", None),
             ):
                 a, b = getattr(ours, name), theirs and getattr(theirs, name)
-                ratio = f"{advantage(a, b):.1f}x" if advantage and b else ""
-                print(f"| {label} | {title} | {a:.0f} | {'' if b is None else f'{b:.0f}'} | {ratio} |", flush=True)
-        browser.close()
+                ratio = f"{advantage(a, b):.1f}" if advantage and b else ""
+                row(label, title, f"{a:.0f}", "" if b is None else f"{b:.0f}", ratio)
