@@ -143,7 +143,9 @@ def _dispatcher(document: Document | None) -> Dispatch | None:
 
 def _schedule(document: Document, change: Callable[[], None]) -> None:
     if document.session_context is not None:  # the tab may have closed since
-        document.add_next_tick_callback(partial(_change_document, document, change))
+        queue: Any = partial(document.add_next_tick_callback, partial(_change_document, document, change))
+        with set_curdoc(document):
+            pn.state.onload(queue)  # new plots are lost if they reach a browser that is still drawing the page
 
 
 def _change_document(document: Document, change: Callable[[], None]) -> None:

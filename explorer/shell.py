@@ -12,7 +12,7 @@ from sociometer.explorer.controls.script import Script, component, stylesheet
 from sociometer.explorer.jobs import served_document
 from sociometer.explorer.logs import keep_data_out_of_logs
 from sociometer.explorer.pages import PAGES
-from sociometer.explorer.pages.base import Stage
+from sociometer.explorer.pages.base import PageStack
 from sociometer.explorer.theme import THEME_CONFIG
 from sociometer.explorer.workspace import Workspace
 
@@ -47,15 +47,15 @@ def shell(key: str, workspace: Workspace | None = None) -> pmui.Page:
         document.on_session_destroyed(lambda context: workspace.clear())
         # Panel sets this as it sends the page. A session made afresh for a late connection would ask a CDN instead.
         document.template_variables.setdefault("dist_url", LOCAL_DIST)
-    stage = Stage(workspace)
+    stack = PageStack(workspace)
     with workspace.param.update(query=_query()):
-        stage.open(key)
+        stack.open(key)
 
     frame = pmui.Page(
         title="Sociometer",
         site_url="",  # a link here would reload the tab, and lose its data
         header=[_navigation(workspace)],
-        main=[stage.layout],
+        main=[stack.layout],
         sx=_COMPACT_HEADER,
         theme_config=THEME_CONFIG,
         busy_indicator=None,

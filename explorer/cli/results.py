@@ -8,6 +8,7 @@ from typer import Option
 from sociometer import models as api
 from sociometer.explorer.cli.options import Fits, FittedModel, Folder, Models, Seed, Trials, reads_trials
 from sociometer.explorer.cli.terminal import check_output, progress_bar, say
+from sociometer.models.errors import InputError
 
 
 @reads_trials
@@ -23,8 +24,11 @@ def report(
     check_output(output, trials, read.get("network"))
     from sociometer.explorer.report import report
 
+    if participant is not None and len(model or ()) > 1:
+        raise InputError("A report on one person uses one model. Give --model once.")
+    chosen = model[0] if model and participant is not None else model
     with progress_bar("Fitting") as progress:
-        report(trials, participant, output, model=model, seed=seed, progress=progress, **read)
+        report(trials, participant, output, model=chosen, seed=seed, progress=progress, **read)
     say(f"Wrote {output}")
 
 

@@ -1,4 +1,4 @@
-"""What every page has in common, and the stage on which pages replace one another."""
+"""What every page has in common, and how pages replace one another."""
 
 from functools import cached_property
 from typing import Any, ClassVar
@@ -37,7 +37,7 @@ class Page(pn.viewable.Viewer):
         about_data = {name: settings.pop(name) for name in DATA_SETTINGS if name in settings}
         self.workspace.load(trials, fits, people, **about_data)
         self._opening = {k: settings.pop(k) for k in ("participant", "model") if k in settings and k not in self.param}
-        self._stage: Stage | None = None
+        self._stack: PageStack | None = None
         super().__init__(**settings)
 
     def build(self) -> Any:
@@ -50,23 +50,24 @@ class Page(pn.viewable.Viewer):
     @cached_property
     def layout(self) -> pn.viewable.Viewable:
         """The built page."""
-        layout = self.__dict__["layout"] = pn.panel(self.build())  # stored first, because `show` may ask for it
+        layout: Any = pn.panel(self.build())
+        self.__dict__["layout"] = layout  # stored already, because `show` may ask for it
         if self._opening:
             self.show(self._opening.get("participant"), self._opening.get("model"))
         return layout
 
     def __panel__(self) -> pn.viewable.Viewable:
         if self.workspace.opener is None:
-            self._stage = Stage(self.workspace, home=self)
-            self._stage.open(self.key)
-        return self.layout if self._stage is None else self._stage.layout
+            self._stack = PageStack(self.workspace, home=self)
+            self._stack.open(self.key)
+        return self.layout if self._stack is None else self._stack.layout
 
     def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> Any:
         load_scripts()
         return super()._repr_mimebundle_(include, exclude)
 
 
-class Stage:
+class PageStack:
     """Shows one of a workspace's pages at a time, and keeps the others as they were left.
 
     With `home`, a page that is displayed alone, there is no navigation bar, so other pages get a way back to it.

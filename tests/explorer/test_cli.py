@@ -92,7 +92,7 @@ def test_a_network_is_built_from_nominations(run, tmp_path):
 
 
 def test_a_report_is_about_the_person_named(run, tmp_path):
-    assert run("report trials.csv --participant sim002 -o one.html").code == 0
+    assert run("report trials.csv --participant sim002 --model associative -o one.html").code == 0
     text = (tmp_path / "one.html").read_text(encoding="utf-8")
     assert "sim002" in text
     assert "sim001" not in text
@@ -122,6 +122,7 @@ def test_data_are_listed_and_fetched(run, mirror):
         ("fit trials.csv --draws x.csv -o x.csv", "same file"),
         ("fit trials.csv -o absent/fits.csv", "no folder"),
         ("report trials.csv -o trials.csv", "one of the inputs"),
+        ("report trials.csv --participant sim001 --model belief --model associative -o r.html", "one model"),
         ("compare trials.csv", "model"),
         ("data fetch nothing", "no data set"),
     ],
