@@ -130,8 +130,11 @@ class Model(param.Parameterized):
         """A simulated person, drawn evenly along each parameter's plausible range unless it is `given`."""
         values: dict[str, float] = {}
         for name, p in cls.parameters().items():
-            value = float(p.from_unit(rng.random(), p.plausible))
-            values[name] = min(value, (values | given)[p.at_most]) if p.at_most else value
+            values[name] = float(p.from_unit(rng.random(), p.plausible))
+            if p.at_most and name in given:
+                values[p.at_most] = max(values[p.at_most], min(given[name], p.bounds[1]))
+            elif p.at_most:
+                values[name] = min(values[name], (values | given)[p.at_most])
         return cls(**values | given)
 
     def values(self) -> dict[str, float]:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from sociometer.models.data import limits
 from sociometer.models.errors import InputError
 from sociometer.models.person import DENSITY, INTERVAL, OBSERVATION, PREDICTION, Person, records
 
@@ -67,6 +68,7 @@ class ApprovalPerson(Person):
 
     def ordered(self, groups: Sequence[str]) -> Self:
         """The same person, with the groups in this order."""
+        limits.check(len(groups), limits.GROUPS, "The group order", "groups", "Name only those in the trials")
         places = {label.casefold(): i for i, label in enumerate(groups)} | {label: i for i, label in enumerate(groups)}
         moved = [places.get(label, places.get(label.casefold())) for label in self.groups]
         if None in moved or len(set(groups)) < len(groups):
@@ -122,7 +124,11 @@ def from_columns(
     feedback, rating = columns["feedback"], columns["rating"]
     labels, group = np.unique(columns["group"], return_inverse=True)
     if list(labels) == [""]:  # one group; a first row with only a rating is a baseline
-        labels = np.array(["1"])
+        if groups and len(groups) > 1:
+            raise InputError(
+                f"A group order was given, but {name} has no groups. Name the column: --column group=NAME."
+            )
+        labels = np.array(groups or ["1"])
         if np.isnan(feedback[0]) and not np.isnan(rating[0]):
             group[0] = NO_RATER
     elif labels[0] == "":
@@ -141,4 +147,7 @@ def from_columns(
         scale=(low, high),
         step=1 / (high - low) if whole else 0.01,
     )
-    return person.ordered(groups) if groups else person.ranked()
+    if not groups:
+        return person.ranked()
+    ordered = person.ordered(groups)
+    return ordered if person.units > 1 else person  # someone who met one group has no p_min, whoever else there was

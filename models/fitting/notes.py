@@ -32,8 +32,8 @@ def notes(problem: Problem, unit: np.ndarray) -> str:
     ratings = problem.person.trials["rating"]
     ratings = ratings[~np.isnan(ratings)]
     found = []
-    if len(ratings) < RATINGS_PER_PARAMETER * problem.k:
-        found.append(f"Too few trials: {len(ratings)} ratings cannot pin down {problem.k} parameters.")
+    if len(ratings) < (needed := RATINGS_PER_PARAMETER * problem.k):
+        found.append(f"Too few trials: this model needs {needed} ratings or more, and has {len(ratings)}.")
     if np.ptp(ratings) == 0:
         found.append("The ratings never vary, so they say nothing about learning.")
     elif not beats_constant(problem.model(unit), problem.person):

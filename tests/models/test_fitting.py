@@ -143,6 +143,15 @@ def test_groups_are_ranked_by_approval_and_ties_by_label():
         people(trials, groups="cold,warm")
 
 
+def test_a_group_order_cannot_invent_groups():
+    trials = simulate(trials=40)
+    assert fit(trials[trials["group"] == "2"], groups="1,2,3,4")["k"].tolist() == [8]
+    with pytest.raises(InputError, match="has no groups"):
+        fit(trials.drop(columns="group"), groups="1,2,3,4")
+    with pytest.raises(InputError, match="more than 50 groups"):
+        fit(trials, groups=range(1, 60))
+
+
 def test_cancelling_keeps_the_people_who_were_finished():
     trials, cancel = simulate(participants=40, trials=40), threading.Event()
     some = fit(trials, jobs=1, cancel=cancel, progress=lambda done, total: done >= 3 and cancel.set())

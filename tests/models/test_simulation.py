@@ -63,6 +63,14 @@ def test_a_simulated_trait_rating_is_the_rounded_expectation(model):
     assert np.abs(trace(trials, fits, network="stand-in")["expectation"] - trials["rating"]).max() <= 0.5 + 1e-9
 
 
+@pytest.mark.parametrize("given", [{"p_min": 0.8}, {"p_max": 0.2}])
+def test_drawn_parameters_make_room_for_a_given_one(given):
+    for seed in range(10):
+        values = get_model("belief").sample(np.random.default_rng(seed), **given).values()
+        assert values["p_min"] <= values["p_max"]
+        assert given.items() <= values.items()
+
+
 @given(st.sampled_from(all_models("approval")), st.data())
 def test_any_parameters_in_bounds_give_ratings_on_the_scale(model, data):
     values = {name: data.draw(st.floats(*p.bounds)) for name, p in model.parameters().items()}
