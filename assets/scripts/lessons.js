@@ -35,7 +35,7 @@ function renderContents({ model }) {
   });
   draw();
   const open = h("button", { class: "outlined", onclick: () => picker.click() }, "Open a lesson file");
-  return h("div", { class: "contents" }, list, open, picker, problem);
+  return h("div", { class: "catalogue" }, list, open, picker, problem);
 }
 
 function renderGuide({ model }) {
@@ -115,7 +115,7 @@ function renderGuide({ model }) {
   draw();
   if (globalThis.sociometerNextLesson) model.on("after_render", () => requestAnimationFrame(() => heading.focus()));
   globalThis.sociometerNextLesson = false;
-  return h("article", { class: "guide" }, heading, strip, body, footer);
+  return h("article", { class: "steps" }, heading, strip, body, footer);
 }
 
 function renderContest({ model }) {
@@ -131,7 +131,7 @@ function renderContest({ model }) {
   draw();
   return h(
     "div",
-    { class: "contest" },
+    { class: "rounds" },
     h("button", { class: "primary", onclick: () => model.send_msg("play") }, "Fit a mystery person"),
     h("label", {}, "Trials", length),
     h("p", { role: "status" }, verdict, tally),

@@ -176,6 +176,7 @@ def test_brittle():
     }
     hers, his = eva["self_esteem"], finn["self_esteem"]
     assert his[21] < hers[21] and lesson.answer.startswith("Finn")
+    assert hers[:21] == pytest.approx(his[:21], abs=0.005)
     assert f"{hers[20]:.2f}" == f"{his[20]:.2f}" == "1.00"
     assert eva["prediction_error"][21] == finn["prediction_error"][21]
     blow = -lesson.model().w * eva["prediction_error"][21]
@@ -201,7 +202,7 @@ def test_two_accounts():
     right, right_short = (sum(each.winner == each.maker for each in rounds) for rounds in (full, short))
     assert 40 <= sum(each.maker for each in full) <= 60
     # A near tie may fall either way on another machine, so the text gives round figures.
-    assert right >= 95 and 50 <= right_short <= 65 and lesson.answer.startswith("Yes")
+    assert right >= 95 and 55 <= right_short <= 65 and lesson.answer.startswith("Yes")
     lesson.says("names the maker of at least 95", "gets about 60 right")
 
     curves = [[model.run(each.person)["self_esteem"] for model in each.fitted] for each in full]

@@ -110,9 +110,10 @@ def test_faulty_settings_are_named(settings, message):
         ("[ ]", "[x]", "mark the one right"),
         (r"\gamma", r"\gamm", r"unknown command, \gamm"),
         (r"\gamma", r"\left(", "cannot be read"),
+        (r"\gamma", r"\def\g{\gamma} \g", "cannot define commands"),
         ("## Run", "## Run\n" + "x" * MAX_BYTES, "at most 30 kB"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_faulty_text_is_named(old, new, message):
     with pytest.raises(InputError, match=re.escape(message)):
@@ -200,7 +201,8 @@ def test_a_contest_shows_one_person_under_both_fits():
         log_likelihood, n = trace.filter(like="log_p").sum().sum(), trace.filter(like="log_p").count().sum()
         assert f"BIC {9 * np.log(n) - 2 * log_likelihood:.0f}" in view.title
     bench.start()
-    assert [view.title for view in bench.views] == ["Beliefs", "Associations"] and not first.observed
+    assert [view.title for view in bench.views] == ["Beliefs (simulated)", "Associations (simulated)"]
+    assert not first.observed
 
 
 def test_an_own_file_opens_and_a_faulty_one_loses_nothing(tmp_path):

@@ -41,7 +41,7 @@ class Bench:
         self.dials.param.update(self.experiment.model.values())
         if self.contest:
             for case, view in zip(self.experiment.cases, self.views, strict=True):
-                view.param.update(model=case.at(), person=case.person, observed=False, title=case.title)
+                view.param.update(model=case.at(), person=case.person, observed=False, title=_title(case))
             self.contest.verdict = ""
         self.controls.visible = True
         self.player.play()
@@ -49,9 +49,14 @@ class Bench:
     def html(self, title: str) -> str:
         """The run as it stands, as a page that plays offline."""
         if isinstance(self.views[0], TraitView):
-            return self.views[0].html(title, "Simulated.")
-        notes = [f"{view.title or 'Model'}: {view.model!r}." for view in self.views]
-        return run_html([view.stage for view in self.views], title, " ".join(["Simulated.", *notes]))
+            return self.views[0].html(title)
+        return run_html([view.stage for view in self.views], title, " ".join(map(self._settings, self.views)))
+
+    def _settings(self, view: Any) -> str:
+        model, parameters = view.model, view.model.parameters()
+        names = [name for name in self.experiment.sliders if name in parameters]
+        values = [f", {parameters[name].symbol or name} = {getattr(model, name):g}" for name in names]
+        return f"{view.title}: the {model.key} model{''.join(values)}."
 
     def _view(self, case: Case) -> Any:
         experiment = self.experiment
@@ -60,7 +65,7 @@ class Bench:
         height = f"calc({ROOM} / {len(experiment.cases)} - {MARGINS + COMMENTARY * commentary}px)"
         shared: dict[str, Any] = {"plots": experiment.plots, "player": self.player, "height": height}
         if case.model.family == "traits":
-            return TraitView(case.at(), case.person, trait=experiment.trait, title=case.title or "Simulated", **shared)
+            return TraitView(case.at(), case.person, trait=experiment.trait, title=_title(case), **shared)
         responds = experiment.ratings or experiment.fit
         silent = case.person.trials.copy()
         silent["rating"] = np.nan
@@ -75,7 +80,7 @@ class Bench:
             commentary=commentary,
             phases=case.phases,
             seed=experiment.seed,
-            title=case.title,
+            title=_title(case),
             conceal=True,
             **shared,
         )
@@ -92,11 +97,15 @@ class Bench:
 
     def _show_round(self, played: Round) -> None:
         for place, (case, view) in enumerate(zip(self.experiment.cases, self.views, strict=True)):
-            title = f"{name_of(case)}, fitted: BIC {played.scores[place]:.0f}"
+            title = f"{name_of(case)}, fitted to a simulated person: BIC {played.scores[place]:.0f}"
             title += " (better)" if place == played.winner else ""
             view.param.update(model=played.fitted[place], person=played.person, observed=True, title=title)
         self.player.param.update(playing=False)
         self.player.seek(None)
+
+
+def _title(case: Case) -> str:
+    return f"{case.title} (simulated)" if case.title else "A simulated person"
 
 
 def box(name: str, *objects: Any, **params: Any) -> pn.Column:

@@ -1,5 +1,6 @@
 """A lesson's Markdown as HTML. Anyone may have written it, so it can neither run a script nor fetch anything."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -10,6 +11,8 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from sociometer.models.errors import InputError
 
+# Commands that call one another can make a few lines expand without end.
+_DEFINITION = re.compile(r"\\(def|newcommand|newenvironment|DeclareMathOperator)")
 _TEXT = "p em strong code pre ul ol li blockquote h3 h4 br hr a table thead tbody tr th td div span"
 _MATH = "math mrow mi mn mo ms mtext mspace mfrac msqrt mroot mstyle mpadded mphantom mtable mtr mtd"
 _SCRIPTS = "msub msup msubsup munder mover munderover"
@@ -26,6 +29,8 @@ _ATTRIBUTES = {
 
 def _mathml(latex: str, options: dict[str, Any]) -> str:
     """Browsers draw MathML themselves, so equations need no script, font or network."""
+    if defined := _DEFINITION.search(latex):
+        raise InputError(f"An equation cannot define commands, as {defined[0]} does. Write it out in full.")
     try:
         mathml = convert(latex, display="block" if options["display_mode"] else "inline")
     except Exception as error:  # the converter's errors have no common base
