@@ -227,7 +227,9 @@ def test_a_visitor_cannot_name_a_path(tmp_path):
     page = Lessons()
     page.workspace.query = {"lesson": str(path)}
     page.layout  # noqa: B018
-    page.contents._handle_msg({"key": str(path)})
+    page.contents.labels = {str(path): "Mine"}  # as a browser can set it
+    for key in (str(path), "your-lesson"):
+        page.contents._handle_msg({"key": key})
     assert page.guide.text["title"] == shipped("beliefs").title and "not here" in page.contents.problem
 
 

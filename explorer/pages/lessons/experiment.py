@@ -115,6 +115,7 @@ def _case(view: dict[str, Any], settings: dict[str, Any], shared: Any) -> Case:
         raise InputError(f"The {kind.key} model is for another task than the lesson's model, {shared.key}.")
     values = {name: value for name, value in settings.get("values", {}).items() if name in kind.parameters()}
     feedback, seed = view.get("feedback", settings.get("feedback", "published")), settings.get("seed", 0)
+    person: Any
     if kind.family == "approval":
         person, phases = approval_feedback(feedback, seed)
     else:

@@ -28,7 +28,7 @@ class Contents(Script):
     def _handle_msg(self, data: dict[str, str]) -> None:
         if "base64" in data:
             self._receive(data["name"], base64.b64decode(data["base64"]))
-        elif data["key"] in self.labels:  # and so never a path
+        else:
             self._choose(data["key"])
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import panel as pn
 import param
 
-from sociometer.explorer.controls.share import Share
+from sociometer.explorer.controls.share import Download, Share
 from sociometer.explorer.pages.base import Page
 from sociometer.explorer.pages.lessons.bench import Bench, box
 from sociometer.explorer.pages.lessons.guide import Contents, Guide
@@ -30,7 +30,7 @@ class Lessons(Page):
         self._own: Lesson | None = None
         self.contents = Contents(self._choose, self._receive, labels=LABELS)
         self._body = box("lesson")
-        downloads = {
+        downloads: dict[str, Download] = {
             "Save this run as a web page": ("lesson-run.html", lambda: self.bench.html(self._shown.title)),
             "Save this lesson’s file, to adapt": ("my-lesson.md", lambda: self._shown.source),
         }
@@ -44,6 +44,8 @@ class Lessons(Page):
         return box("lessons", box("top", self.contents, Share(None, downloads)), self._body)
 
     def _choose(self, key: str) -> None:
+        if key not in SHIPPED and not (key == OWN and self._own):
+            return  # the key comes from a browser, and must never be taken for a path
         if key == self.lesson:
             self._open()  # from the start again
         else:
