@@ -14,7 +14,7 @@ from sociometer.models.approval.readouts import READOUTS
 from sociometer.models.fitting.workers import map_jobs
 from sociometer.models.participants import Groups, Scale, people
 
-VERY_LIKELY = "“Very likely” means 9 chances in 10, if the model is right. A trial is one piece of feedback."
+VERY_LIKELY = "“Very likely” held 8 or 9 times in 10 for simulated people. A trial is one piece of feedback."
 NOT_PINNED = "The data do not pin this down."
 
 

@@ -9,7 +9,7 @@ from sociometer.explorer.controls.export import plot_card
 from sociometer.explorer.controls.tables import table_view
 from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.pages.clinic.visits import Visits
-from sociometer.explorer.pages.clinic.widgets import halves, lazy_tabs, words
+from sociometer.explorer.pages.clinic.widgets import fill, halves, lazy_tabs, words
 from sociometer.explorer.pages.live.widgets import column
 from sociometer.explorer.plots.person import CENTRAL, shifts_plot, shifts_summary
 from sociometer.explorer.report.case import Case
@@ -35,12 +35,13 @@ class TraitSection:
             "The model, trial by trial": partial(_playback, found),
             "Two visits": partial(Visits, self.workspace, case, found),
         }
-        self.body.objects = [
+        fill(
+            self.body,
             words("section", "What happened", shifts.overview(found)),
             halves(picture, table_view(self.table(found), "Every trait", page_size=CENTRAL)),
             words("trait_account", shifts.verdict(found), shifts.findings(found)),
             lazy_tabs(tabs),
-        ]
+        )
 
 
 def _playback(found: shifts.Shifts) -> Any:

@@ -12,7 +12,7 @@ from sociometer.explorer.controls.tables import table_downloads
 from sociometer.explorer.controls.upload import DataLoader
 from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.pages.clinic.caseload import DATA, case_in, names, start_explaining
-from sociometer.explorer.pages.clinic.widgets import fitted_view, halves, words
+from sociometer.explorer.pages.clinic.widgets import fill, fitted_view, halves, words
 from sociometer.explorer.pages.live.widgets import column
 from sociometer.explorer.plots.person import shifts_plot, shifts_summary
 from sociometer.explorer.report.case import Case
@@ -76,12 +76,13 @@ class Visits(pn.viewable.Viewer):
         table = compare(self.explained, explained)
         visits = (self.case, self.explained, "first visit"), (self._other, explained, "second visit")
         warning = self._other.provenance.warning * (self._other.provenance != self.case.provenance)
-        self.result.objects = [
+        fill(
+            self.result,
             words("warning", warning),
             halves(*(picture(*visit) for visit in visits)),
             words("visits", rows(table, self.case.person), CAUTION),
             table_downloads(table, "Two visits"),
-        ]
+        )
 
 
 def _ratings(case: Case, account: Any, which: str) -> Any:

@@ -34,6 +34,11 @@ def halves(*objects: Any) -> pn.Row:
     return pn.Row(*cells, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"})
 
 
+def fill(holder: pn.Column, *objects: Any) -> None:
+    """Replace a column's contents, as one child. Bokeh adds children one by one, and a resize in between fails."""
+    holder.objects = [column(*objects)]
+
+
 def fitted_view(case: Case, model: Any, what: str, height: int) -> ApprovalView:
     """The person's ratings under the model's curve, if there is one."""
     shown: dict[str, Any] = {"subject": case.provenance.subject, "title": case.heading(what), "height": height}
@@ -65,10 +70,10 @@ def lazy_tabs(builders: Mapping[str, Callable[[], Any]], active: int = 0) -> pmu
         *zip(builders, holders, strict=True), active=active, dynamic=True, sizing_mode="stretch_width", margin=0
     )
 
-    def fill(*events: Any) -> None:
+    def build(*events: Any) -> None:
         if not holders[tabs.active]:
             holders[tabs.active].append(list(builders.values())[tabs.active]())
 
-    tabs.param.watch(fill, "active")
-    fill()
+    tabs.param.watch(build, "active")
+    build()
     return tabs

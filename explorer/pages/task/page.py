@@ -39,7 +39,7 @@ class Task(Page):
         # Loaded only now, so that the task itself opens at once.
         from sociometer.explorer.pages.clinic.approval import ApprovalSection
         from sociometer.explorer.pages.clinic.caseload import start_explaining
-        from sociometer.explorer.pages.clinic.widgets import report_button, retry_button
+        from sociometer.explorer.pages.clinic.widgets import fill, report_button, retry_button
         from sociometer.explorer.report.case import case_of
         from sociometer.models.approval.sentences import YOU
         from sociometer.models.data import read_trials
@@ -48,7 +48,8 @@ class Task(Page):
         case = case_of(trials, trials["participant"].iloc[0], groups=list(HABITS))
         section = ApprovalSection(None, self.job, YOU)
         section.show_data(case)
-        self.answers, self.results.objects = trials, [section.layout, retry_button(self.job, lambda: explain())]
+        self.answers = trials
+        fill(self.results, section.layout, retry_button(self.job, lambda: explain()))
 
         def show(account: Any) -> None:
             if self.answers is trials:
