@@ -26,6 +26,7 @@ from sociometer.models.traits.task import SCALE
 
 PLOTS = ("network", *CHARTS)
 BY_HAND = " + added feedback"
+PLAYED_CELLS = 4_000_000  # trials × traits, since a view holds every trait's state after every trial
 SAVED_BYTES = 1_100_000  # of colours and paths, which with Bokeh itself keeps a saved run under 3 MB
 
 
@@ -34,6 +35,12 @@ def simulated_task(network: Network, seed: int = 0, trials: int | None = None) -
     taken = get_model(WINNERS["traits"])().take_task(network, np.random.default_rng(seed), trials, noise=0.5)
     # The ratings were that learner's, and would be mistaken for those of the model on show.
     return TraitPerson.of(network, taken.trials["trait"], taken.trials["feedback"], name="Simulated")
+
+
+def playable(person: TraitPerson) -> TraitPerson:
+    """The person, stopped early if all their trials would take too much memory to play."""
+    most = PLAYED_CELLS // person.units
+    return person if len(person.trials) <= most else person.head(most)
 
 
 def with_values_of(model: type[TraitModel], other: TraitModel) -> TraitModel:
@@ -101,6 +108,7 @@ class TraitView(pn.viewable.Viewer):
         self._layout = pn.Column(sizing_mode="stretch_width", margin=0)
         self._scene: TraitScene | None = None
         self._position: int | None = self.player.trial
+        self._whole, self._played = person, playable(person)
         self._run()
         follow_model(self, self._run, ["model", "person", "compare", "title"])
 
@@ -146,13 +154,13 @@ class TraitView(pn.viewable.Viewer):
         scene = self._new_scene(
             max(self._height, 560) if isinstance(self._height, int) else "max(560px, 100vh - 230px)"
         )
-        self._draw(scene, self._runs_on(self.person.head(kept)), slice(0, kept + 1))
+        self._draw(scene, self._runs_on(self.person.head(kept), self.title), slice(0, kept + 1))
         values = ", ".join(f"{p.symbol} = {getattr(self.model, name):g}" for name, p in self.model.parameters().items())
         return run_html(scene.stage, title, f"{self.model.title}: {values}. {note}".strip())
 
-    def _runs_on(self, person: TraitPerson) -> list[TraitRun]:
+    def _runs_on(self, person: TraitPerson, title: str) -> list[TraitRun]:
         models = [with_values_of(model, self.model) for model in direction_models()] if self.compare else [self.model]
-        return [TraitRun(model, person, self.title) for model in models]
+        return [TraitRun(model, person, title) for model in models]
 
     def _keys(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The networks and the charts to draw. Three networks leave no room for the evidence chart."""
@@ -164,7 +172,11 @@ class TraitView(pn.viewable.Viewer):
 
     def _run(self, *_: Any) -> None:
         network, scene = self.network, self._scene
-        self._runs = self._runs_on(self.person)
+        if self._whole is not self.person:
+            self._whole, self._played = self.person, playable(self.person)
+        played, total = len(self._played.trials), len(self.person.trials)
+        cut = f" (the first {played:,} of {total:,} trials)" if played < total else ""
+        self._runs = self._runs_on(self._played, f"{self.title}{cut}".strip())
         if scene is None or scene.network is not network or (scene.networks, scene.charts) != self._keys():
             self._scene = self._new_scene(self._height)
         if self.trait not in network.traits:
@@ -176,8 +188,8 @@ class TraitView(pn.viewable.Viewer):
 
     @param.depends("trait", watch=True)
     def _show(self) -> None:
-        if self._scene is not None and self._runs[0].person is self.person:
-            trials = len(self.person.trials)
+        if self._scene is not None and self._whole is self.person:
+            trials = len(self._played.trials)
             position = trials if self._position is None else self._position
             self._draw(self._scene, self._runs, window_around(position, trials, self.person.units))
 

@@ -114,6 +114,12 @@ class TraitModel(Model):
         expectation = _mixed(rlse, retrieved["simse"], self.implied().get("phi", 1.0))
         return {"rlse": rlse, "expectation": expectation, **retrieved}
 
+    def final_expectations(self, person: TraitPerson) -> np.ndarray:
+        """The last row of `expectations`' expectation, without the memory for all the rows before it."""
+        state, out = self.begin(person)
+        advance(self.program().step, self.inputs(), person.steps, self.extras(person), state, out, NO_HISTORY)
+        return _mixed(_held(state[0]), person.final_simse(), self.implied().get("phi", 1.0))
+
     def simulate(self, person: TraitPerson, rng: np.random.Generator, noise: float = 0.0) -> TraitPerson:
         """The person, with a new rating wherever they have one. Their feedback stays as it was."""
         trials = person.trials.copy()

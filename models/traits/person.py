@@ -32,13 +32,21 @@ class TraitPerson(Person):
     def units(self) -> int:
         return len(self.network.traits)
 
-    def retrieve(self, asked: np.ndarray) -> dict[str, np.ndarray]:
-        """SimSE, familiarity and uncertainty for the traits in `asked[t]`, after t trials."""
+    def _memory(self) -> Memory:
         trait, feedback = self.trials["trait"], self.trials["feedback"]
         if np.any((trait < 0) | (trait >= self.units)):  # compiled rules do not check their indices
             raise InputError(f"A trial names a trait beyond the network's {self.units}.")
-        memory = Memory(self.network.similarity, np.unique(feedback[~np.isnan(feedback)]))
-        return memory.go_through(trait, feedback, asked)
+        return Memory(self.network.similarity, np.unique(feedback[~np.isnan(feedback)]))
+
+    def retrieve(self, asked: np.ndarray) -> dict[str, np.ndarray]:
+        """SimSE, familiarity and uncertainty for the traits in `asked[t]`, after t trials."""
+        return self._memory().go_through(self.trials["trait"], self.trials["feedback"], asked)
+
+    def final_simse(self) -> np.ndarray:
+        """Every trait's SimSE after the last trial."""
+        memory, nothing = self._memory(), np.empty(0)
+        memory.go_through(self.trials["trait"], self.trials["feedback"], np.empty((0, 0)))
+        return memory.go_through(nothing, nothing, np.arange(self.units)[None])["simse"][0]
 
     @cached_property
     def retrieved(self) -> dict[str, np.ndarray]:

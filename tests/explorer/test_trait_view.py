@@ -93,6 +93,16 @@ def test_a_slider_sends_one_small_message_and_keeps_the_feedback(network, most_b
     assert view.trace().feedback.equals(feedback)
 
 
+def test_a_run_too_large_to_hold_plays_its_first_trials_and_says_so(monkeypatch):
+    monkeypatch.setattr("sociometer.explorer.live.trait_view.PLAYED_CELLS", 148 * 50)
+    view = TraitView(network="stand-in", title="Ann")
+    view.model.alpha_pos, view.trait = 0.9, "Witty"
+    run = view.stage.run
+    assert (run["length"], len(view.trace())) == (50, 148)
+    assert run["cards"]["network"]["title"].startswith("Ann (the first 50 of 148 trials)")
+    assert run["cards"]["trait"]["title"] == "Witty"
+
+
 def test_a_large_run_is_saved_under_three_megabytes_and_says_what_was_left_out():
     page = TraitView(network=random_network(1000), compare=True).html()
     assert len(page.encode()) < 3e6

@@ -97,3 +97,11 @@ def test_any_parameters_in_bounds_give_ratings_on_the_scale(model, data):
 def test_mistakes_get_a_sentence(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize("model", all_models("traits"), ids=lambda model: model.key)
+@pytest.mark.parametrize("trials", [0, 1, 200])
+def test_final_expectations_are_the_last_of_all(model, trials):
+    (person,) = people(simulate(model, trials=200, network="stand-in", noise=1), network="stand-in")
+    person = person.head(trials)
+    np.testing.assert_array_equal(model().final_expectations(person), model().expectations(person)["expectation"][-1])
