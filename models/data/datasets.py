@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from sociometer.models.data.questions import quoted
-from sociometer.models.data.writing import write_table
+from sociometer.models.data.writing import make_folder, table_bytes, write_bytes
 from sociometer.models.errors import InputError
 
 HOST = "https://raw.githubusercontent.com/"
@@ -109,14 +109,18 @@ def fetch(name: str, output: str | os.PathLike[str] | None = None) -> Tables:
     """A data set's tables by name, downloaded once and checked. With `output`, also as CSV files in that folder."""
     tables = _dataset(name).convert(*_download(name))
     if output is not None:
-        folder = Path(output).expanduser()
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"The folder {folder} could not be made: {error.strerror}.") from None
-        for stem, table in tables.items():
-            write_table(table, folder / f"{stem}.csv")
+        _save(tables, make_folder(output))
     return tables
+
+
+def _save(tables: Tables, folder: Path) -> None:
+    """The user did not choose these names, and may well have their own trials.csv there."""
+    files = {folder / f"{stem}.csv": table_bytes(table) for stem, table in tables.items()}
+    for path, content in files.items():
+        if path.is_file() and (path.stat().st_size != len(content) or path.read_bytes() != content):
+            raise InputError(f"{path} holds other data, which would be lost. Move it, or write to another folder.")
+    for path, content in files.items():
+        write_bytes(path, content)
 
 
 def is_fetched(name: str) -> bool:

@@ -65,6 +65,16 @@ def check_output(path: str | os.PathLike[str], inputs: Iterable[Source | None] =
     return target
 
 
+def make_folder(output: str | os.PathLike[str]) -> Path:
+    """The folder to write in, made if it is not there."""
+    folder = Path(output).expanduser()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"The folder {folder} could not be made: {error.strerror}. Choose another.") from None
+    return folder
+
+
 def write_bytes(path: str | os.PathLike[str], data: bytes, inputs: Iterable[Source | None] = ()) -> Path:
     """Write beside the target and then rename, so that a failure leaves what was there."""
     target = check_output(path, inputs)

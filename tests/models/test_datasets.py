@@ -35,6 +35,17 @@ def test_the_beliefs_come_as_trials_and_people(mirror, published, tmp_path):
     np.testing.assert_allclose(people["anhedonic_depression"], -scores["F1."])
 
 
+def test_a_fetch_never_replaces_the_users_own_trials(mirror, tmp_path):
+    own = tmp_path / "study" / "trials.csv"
+    own.parent.mkdir()
+    own.write_text("feedback,rating\n1,0.5\n", encoding="utf-8")
+    with pytest.raises(InputError, match="would be lost"):
+        data.fetch("gagne-beliefs", own.parent)
+    assert files_in(own.parent) == [own] and len(data.read_trials(own)) == 1
+    for _ in range(2):
+        data.fetch("gagne-beliefs", tmp_path / "open")
+
+
 def test_a_second_fetch_needs_no_server_and_a_damaged_cache_is_mended(mirror, serve_folder, tmp_path, monkeypatch):
     first = data.fetch("elder-network")
     with monkeypatch.context() as patch:
