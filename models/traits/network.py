@@ -15,12 +15,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from sociometer.models.data import limits
+from sociometer.models.data.datasets import is_fetched, published_network_tables
 from sociometer.models.errors import InputError
 
 if TYPE_CHECKING:
     import networkx as nx
 
-MAX_TRAITS = 2000
 DIRECTIONS = ("forward", "backward", "overall")
 PUBLISHED = "published"
 STAND_IN = "stand-in"
@@ -39,8 +40,8 @@ def _frozen(array: np.ndarray) -> np.ndarray:
 
 def check_size(traits: int) -> None:
     """Refuse a number of traits past the limit. Call it before building anything square."""
-    if traits > MAX_TRAITS:
-        raise InputError(f"The network has {traits:,} traits, and the limit is {MAX_TRAITS:,}.")
+    if traits > limits.TRAITS:
+        raise InputError(f"The network has {traits:,} traits, and the limit is {limits.TRAITS:,}.")
     if traits == 0:
         raise InputError("The network has no traits.")
 
@@ -224,8 +225,6 @@ def get_network(spec: Any = None, *, for_user_data: bool = False) -> Network:
     if spec == STAND_IN:
         return _stand_in()
 
-    from sociometer.models.data.datasets import is_fetched
-
     if is_fetched("elder-network"):
         return _published()
     if spec is None and not for_user_data:
@@ -246,6 +245,4 @@ def _stand_in() -> Network:
 @cache
 def _published() -> Network:
     """Its files are pinned by checksum, so one reading serves the whole process."""
-    from sociometer.models.data.datasets import published_network_tables
-
     return Network.from_tables(PUBLISHED, *published_network_tables())

@@ -1,10 +1,12 @@
 """The trait task: which trait comes up, and what feedback a self-rating earns."""
 
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sociometer.models.traits.network import Network
+if TYPE_CHECKING:
+    from sociometer.models.traits.network import Network
 
 SCALE = (1, 7)
 MIDPOINT = 4
@@ -12,7 +14,7 @@ POSITIVE_CHANCES = (0.9, 0.1)  # communities' chances are spaced evenly between 
 
 
 def deal(
-    network: Network, rng: np.random.Generator, trials: int | None = None
+    network: "Network", rng: np.random.Generator, trials: int | None = None
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Draw all that chance decides: each trial's trait, whether its feedback is positive, and a uniform draw.
 
