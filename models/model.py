@@ -1,7 +1,7 @@
 """What every model inherits: its parameters, and running its rule over a person's trials."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, ClassVar, NamedTuple, Self
@@ -140,6 +140,16 @@ class Model(param.Parameterized):
     def values(self) -> dict[str, float]:
         """The parameters' values, by name."""
         return {name: getattr(self, name) for name in self.parameters()}
+
+    def copy(self, **changes: float) -> Self:
+        """Another model of this kind, with the same values but for `changes`."""
+        return type(self)(**self.values() | changes)
+
+    def written(self, names: Iterable[str] | None = None) -> str:
+        """The values of these parameters, or of all, for a caption: "ζ = 0.8, w = 12"."""
+        declared = self.parameters()
+        chosen = declared if names is None else filter(declared.__contains__, names)
+        return ", ".join(f"{declared[name].symbol or name} = {getattr(self, name):.4g}" for name in chosen)
 
     def implied(self) -> dict[str, float]:
         """The parameters' values, with those that this model fixes."""

@@ -104,9 +104,8 @@ class ApprovalRun:
         }
 
     def band(self) -> dict[str, np.ndarray]:
-        low, high = self.model.band(self.series, BAND)
-        half = self.person.step / 2  # ratings are rounded, which on a short scale takes many outside the model's band
-        return {"low": self.rating((low - half).clip(0, 1)), "high": self.rating((high + half).clip(0, 1))}
+        low, high = self.model.band(self.series, BAND, self.person.step)
+        return {"low": self.rating(low), "high": self.rating(high)}
 
     def other(self, comparison: Comparison) -> dict[str, np.ndarray]:
         curves = {"y": comparison.curve, "low": comparison.low, "high": comparison.high}

@@ -92,7 +92,7 @@ class ApprovalView(pn.viewable.Viewer):
 
     def pin(self) -> None:
         """Keep the model as it is now, to compare with whatever it is changed to."""
-        self.pinned = type(self.model)(**self.model.values())
+        self.pinned = self.model.copy()
 
     def compare(self, label: str, curve: np.ndarray, low: Any = None, high: Any = None) -> None:
         """Draw another curve over the self-esteem plot, with a value on 0..1 for each trial."""

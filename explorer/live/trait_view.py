@@ -155,8 +155,7 @@ class TraitView(pn.viewable.Viewer):
             max(self._height, 560) if isinstance(self._height, int) else "max(560px, 100vh - 230px)"
         )
         self._draw(scene, self._runs_on(self.person.head(kept), self.title), slice(0, kept + 1))
-        values = ", ".join(f"{p.symbol} = {getattr(self.model, name):g}" for name, p in self.model.parameters().items())
-        return run_html(scene.stage, title, f"{self.model.title}: {values}. {note}".strip())
+        return run_html(scene.stage, title, f"{self.model.title}: {self.model.written()}. {note}".strip())
 
     def _runs_on(self, person: TraitPerson, title: str) -> list[TraitRun]:
         models = [with_values_of(model, self.model) for model in direction_models()] if self.compare else [self.model]

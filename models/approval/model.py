@@ -107,10 +107,13 @@ class ApprovalModel(Model):
         """The model's self-esteem on each trial."""
         return self.response(self.latent(run))
 
-    def band(self, run: Run, level: float = 0.9) -> tuple[np.ndarray, np.ndarray]:
-        """The range in which this share of ratings should fall, on each trial."""
+    def band(self, run: Run, level: float = 0.9, step: float = 0.0) -> tuple[np.ndarray, np.ndarray]:
+        """The range in which this share of ratings should fall, on each trial.
+
+        Give a person's `step` to allow for rounding, which on a short scale takes many ratings outside the band.
+        """
         low, high = (self.response(self.latent_quantile(run, (1 + side * level) / 2)) for side in (-1, 1))
-        return low, high
+        return np.maximum(low - step / 2, 0), np.minimum(high + step / 2, 1)
 
     def mean_rating(self, run: Run) -> np.ndarray:
         shares = (np.arange(5)[:, None] + 0.5) / 5

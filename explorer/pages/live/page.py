@@ -43,7 +43,7 @@ class LivePage(Page):
         self.settings = Settings(self, self.shared, lambda: self.model, lambda: self.who is not None)
         self.show(participant, model)
         if values:
-            self.model = type(self.model)(**self.model.values() | values)
+            self.model = self.model.copy(**values)
         self.workspace.param.watch(self._follow_workspace, ["trials", "fits", "scale", "groups", "network"])
 
     def participants(self) -> list[str]:

@@ -56,10 +56,7 @@ class Participant:
 
     def model(self, key: str) -> Any:
         """A copy of their fit for the sliders to move, or the model's key if they have none."""
-        if key not in self.fits:
-            return key
-        model = self.fits[key][0]
-        return type(model)(**model.values())
+        return self.fits[key][0].copy() if key in self.fits else key
 
     def trials(self, key: str) -> Any:
         return self.fits[key][1] if key in self.fits else self.person

@@ -42,11 +42,8 @@ class SelfEsteem(LivePage):
 
     def html(self) -> str:
         """The run on show, as a web page that plays offline."""
-        parameters = self.model.parameters()
-        values = ", ".join(f"{parameters[name].symbol or name} = {x:.3g}" for name, x in self.model.values().items())
-        return run_html(
-            self.view.stage, f"{self.view.subject}: the {self.model.key} model", f"{self.caption()} {values}"
-        )
+        title = f"{self.view.subject}: the {self.model.key} model"
+        return run_html(self.view.stage, title, f"{self.caption()} {self.model.written()}")
 
     def build(self) -> Any:
         notice = self.settings.apply(self.workspace.query)
