@@ -10,10 +10,10 @@ from sociometer.models.approval.readouts import READOUTS
 from sociometer.models.approval.sentences import Units
 from sociometer.models.errors import InputError
 
-# Five read-outs are compared at once. At 99 % each, a person who has not changed seems to on about 1 visit in 20.
+# Five read-outs are compared at once. At 99 % each, their nominal chances of a false alarm add up to 5 %.
 CHANGE_LEVEL = 0.99
 CAUTION = (
-    "The range for a change has 99 chances in 100, because several things are compared at once. It covers noise within "
+    "The range for a change is a 99 % interval, because several things are compared at once. It covers noise within "
     "each visit, but not how much people differ from day to day, and a change does not show what caused it."
 )
 
