@@ -164,7 +164,7 @@ def test_the_page_is_as_it_was_left_after_a_visit_to_another(visit):
 
 def test_a_failed_download_says_so_and_keeps_the_stand_in(visit):
     page = visit("trait_network")
-    page.get_by_text("Download published").click()
+    page.get_by_role("button", name="Download published").click()
     expect(page.get_by_role("alert").filter(has_text="download")).to_be_visible()
     expect(page.get_by_text("3,078 edges")).to_be_visible()
 
@@ -174,7 +174,7 @@ def test_the_published_network_is_one_tap_away(start_server, published, new_page
     page = new_page(viewport=viewport, has_touch=True)
     page.goto(f"{start_server(downloads=published)}/trait_network")
     painted(page)
-    page.get_by_text("Download published").tap()
+    page.get_by_role("button", name="Download published").tap()
     expect(page.get_by_text("148 traits, 3,140 edges, reciprocity 0.35")).to_be_visible()
     expect(page.get_by_text("Simulated · Published network")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"]

@@ -6,7 +6,7 @@ from sociometer.explorer.controls.trait_picker import TraitPicker
 from sociometer.explorer.live.trait_view import direction_models, with_values_of
 from sociometer.explorer.pages.live.widgets import LiveWidgets, button, column, note, row, select
 from sociometer.models import data
-from sociometer.models.data.datasets import DATASETS, is_fetched
+from sociometer.models.data.datasets import is_fetched
 from sociometer.models.registry import get_model
 from sociometer.models.traits.network import PUBLISHED, STAND_IN, Network
 
@@ -24,12 +24,10 @@ class Widgets(LiveWidgets):
         self.compare = button("Compare directions", self._toggle_compare)
         self.compare.param.update(sizing_mode=None, height=32, align="center")
         self.theirs = button("Their trials", lambda: page.param.update(own_trials=True))
-        shuffle = button("New task", self._deal, description="Simulate the published task afresh")
-        clear = button("Clear feedback", self._clear, description="Start from nothing, and give feedback by hand")
+        shuffle = button("New task", self._deal)
+        clear = button("Clear feedback", self._clear)
         self.network, self.facts, self.job = select("Network"), note(), page.job
-        self.download = button(
-            "Download published", self._download, description=DATASETS[DATASET].credit, width=146, sizing_mode=None
-        )
+        self.download = button("Download published", self._download, width=146, sizing_mode=None)
         self.upload = column(visible=False)
         load = button("Load your own", self._offer_upload)
         self.on(self.network, self._choose_network)
