@@ -7,6 +7,8 @@ import logging
 import os
 import traceback
 
+from tornado.websocket import WebSocketClosedError
+
 
 def debugging() -> bool:
     """Whether the person who runs the server has asked for whole tracebacks."""
@@ -22,6 +24,10 @@ def describe(error: BaseException) -> str:
 
 def _withhold(record: logging.LogRecord) -> bool:
     error = record.exc_info[1] if record.exc_info else None
+    if isinstance(error, WebSocketClosedError):
+        return False  # a tab was closed while a change was on its way, which is no fault
+    if debugging():
+        return True
     if error is not None:
         record.msg, record.args, record.exc_info, record.exc_text = describe(error), (), None, None
     elif record.name == "bokeh.server.protocol_handler" or record.name.startswith("param"):
@@ -31,8 +37,6 @@ def _withhold(record: logging.LogRecord) -> bool:
 
 def keep_data_out_of_logs() -> None:
     """Filter the handlers that Bokeh, Panel, Param and Tornado write to. Calling it again changes nothing."""
-    if debugging():
-        return
     handlers = [h for name in (None, "bokeh", "panel", "param", "tornado") for h in logging.getLogger(name).handlers]
     for handler in filter(None, [*handlers, logging.lastResort]):
         handler.addFilter(_withhold)

@@ -3,6 +3,7 @@ import logging
 import threading
 
 import pytest
+from tornado.websocket import WebSocketClosedError
 
 from sociometer.explorer.job_queue import Job, JobQueue
 from sociometer.explorer.jobs import JobPanel
@@ -120,6 +121,7 @@ def test_the_libraries_logs_lose_their_messages_too(monkeypatch):
     except ValueError:
         logging.getLogger("tornado.application").exception("in a callback for %s", name)
     logging.getLogger("bokeh.server.protocol_handler").error("error handling message %r", {"upload": name})
+    logging.getLogger("asyncio").error("never retrieved", exc_info=WebSocketClosedError())  # only a closed tab
     assert len(lines) == 2
     assert "ValueError" in lines[0]
     assert name not in "".join(lines)
