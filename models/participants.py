@@ -102,6 +102,13 @@ def _with_recorded_groups(person: Any, row: dict) -> Any:
     return person if tuple(order) == person.groups else person.ordered(order)
 
 
+def fitted_model(row: Any, person: Any = None) -> Any:
+    """The model in a row of fits. None if the fit failed, which leaves a note and no parameters."""
+    kind = get_model(row["model"])
+    failed = not pd.isna(row.get("notes")) and all(pd.isna(row.get(name)) for name in kind.parameters())
+    return None if failed else kind.from_row(row, person)
+
+
 def pair(
     trials: Any,
     fits: Any,
@@ -127,9 +134,8 @@ def pair(
             if kind.family != person.family:
                 raise InputError(kind.objection(person))
             own = person if groups else _with_recorded_groups(person, row)
-            failed = not pd.isna(row.get("notes")) and all(pd.isna(row.get(name)) for name in kind.parameters())
             ratings = "step" if pd.isna(row.get("ratings")) else row["ratings"]
-            paired.append(Fitted(kind.key, None if failed else kind.from_row(row, own), own, ratings, rows))
+            paired.append(Fitted(kind.key, fitted_model(row, own), own, ratings, rows))
     return table, paired
 
 

@@ -6,7 +6,8 @@ from typing import Any
 from sociometer.explorer.workspace import Workspace
 from sociometer.models.data.origin import origin
 from sociometer.models.errors import InputError
-from sociometer.models.registry import all_models, get_model
+from sociometer.models.participants import fitted, fitted_model, people
+from sociometer.models.registry import all_models
 
 
 def _tables(workspace: Workspace, family: str) -> tuple[Any, Any]:
@@ -34,8 +35,6 @@ class Participant:
 
     @classmethod
     def of(cls, workspace: Workspace, family: str, name: str) -> "Participant":
-        from sociometer.models import fitted, people
-
         if name not in names(workspace, family):
             raise InputError(f"The data for this page have no participant {name}. Load them on the Participants page.")
         own = (None if table is None else table[table["participant"] == name] for table in _tables(workspace, family))
@@ -49,9 +48,7 @@ class Participant:
 
     @classmethod
     def _from_fits(cls, name: str, fits: Any) -> "Participant":
-        rows = [(get_model(row["model"]), row) for _, row in fits.iterrows()]
-        # A fit that failed has no parameters.
-        models = [kind.from_row(row) for kind, row in rows if row.filter(kind.parameters()).notna().any()]
+        models = filter(None, map(fitted_model, fits.to_dict("records")))
         return cls(name, None, {model.key: (model, None) for model in models}, origin(fits))
 
     def model(self, key: str) -> Any:
