@@ -26,7 +26,7 @@ class Bench:
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
         self.player = Player(trial=0, speed=experiment.speed)
-        self.dials = type(experiment.model)(**experiment.model.values())
+        self.dials = experiment.model.copy()
         self.views = [self._view(case) for case in experiment.cases]
         self.contest = Contest(experiment, self._show_round) if experiment.fit else None
         sliders = ParameterSliders(self.dials, experiment.sliders, stylesheets=[stylesheet("lesson-sheet")])
@@ -53,10 +53,8 @@ class Bench:
         return run_html([view.stage for view in self.views], title, " ".join(map(self._settings, self.views)))
 
     def _settings(self, view: Any) -> str:
-        model, parameters = view.model, view.model.parameters()
-        names = [name for name in self.experiment.sliders if name in parameters]
-        values = [f", {parameters[name].symbol or name} = {getattr(model, name):g}" for name in names]
-        return f"{view.title}: the {model.key} model{''.join(values)}."
+        values = view.model.written(self.experiment.sliders)
+        return f"{view.title}: the {view.model.key} model{values and f', {values}'}."
 
     def _view(self, case: Case) -> Any:
         experiment = self.experiment

@@ -61,7 +61,7 @@ class Case:
         """A new model, with the sliders at these values."""
         parameters = self.model.parameters()
         moved = {name: dials[name] for name in dials.keys() & parameters.keys() - self.held}
-        model = type(self.model)(**self.model.values())
+        model = self.model.copy()
         model.param.update({name: parameters[name].crop_to_bounds(value) for name, value in moved.items()})
         return model
 
