@@ -37,6 +37,7 @@ def _withhold(record: logging.LogRecord) -> bool:
 
 def keep_data_out_of_logs() -> None:
     """Filter the handlers that Bokeh, Panel, Param and Tornado write to. Calling it again changes nothing."""
+    logging.basicConfig()  # or the first stray message would add a handler that has no filter
     handlers = [h for name in (None, "bokeh", "panel", "param", "tornado") for h in logging.getLogger(name).handlers]
     for handler in filter(None, [*handlers, logging.lastResort]):
         handler.addFilter(_withhold)
