@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that --help answers at once."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -63,6 +65,9 @@ def with_default_command(arguments: list[str]) -> list[str]:
 
 
 def main() -> None:
+    # Otherwise the collector walks the libraries again and again as they load, and once more at exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     sys.argv[1:] = with_default_command(sys.argv[1:])  # left in argv, where Typer expands wildcards on Windows
     try:
         app(prog_name="sociometer")
