@@ -1,7 +1,7 @@
 """Turns a trials table into people, and pairs them with their fits."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -90,6 +90,13 @@ def recorded_network(fits: pd.DataFrame, network: Any = None) -> Any:
     if digest not in (None, f"n{network.digest}"):
         raise InputError(f"The fits were made on another network ({name}). Give that one, or fit again.")
     return network
+
+
+def fitted_to_other_trials(fits: pd.DataFrame, cohort: Iterable[Any]) -> list[str]:
+    """The people whose fits record a digest that their trials do not have."""
+    digests = fits["participant"].map({person.name: person.digest() for person in cohort})
+    recorded = fits.get("data", digests)
+    return fits["participant"][recorded.notna() & digests.notna() & (recorded != digests)].unique().tolist()
 
 
 def _with_recorded_groups(person: Any, row: dict) -> Any:

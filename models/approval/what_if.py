@@ -63,7 +63,7 @@ def softened(model: Any, person: ApprovalPerson, share: float) -> Any:
     reacting = with_role(model, REACTION_ROLES)
     if share == 1 or not reacting:
         return model
-    softer, target = type(model)(**model.values()), share * _swing(model, person)
+    softer, target = model.copy(), share * _swing(model, person)
 
     def excess(along: float) -> float:
         for name, parameter in reacting.items():

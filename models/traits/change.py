@@ -32,9 +32,10 @@ def reratings(
     if not 0 <= resistance <= 1:
         raise InputError(f"Resistance must lie between 0 and 1, not {resistance:g}.")
     traits, first, position = np.unique(person.trials["trait"], return_index=True, return_inverse=True)
-    final = model.expectations(person)["expectation"][-1, traits]
+    final = model.final_expectations(person)[traits]
     rating = person.trials["rating"][first]
-    error = np.bincount(position, np.nan_to_num(model.run(person)["prediction_error"])) / np.bincount(position)
+    errors = np.nan_to_num(model.run(person, states=False)["prediction_error"])
+    error = np.bincount(position, errors) / np.bincount(position)
     outdegree = person.network.outdegree
     centrality = outdegree[traits] / max(outdegree.max(), 1)
 

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from sociometer.models.data import write_table
-from sociometer.models.data.writing import check_output
-from sociometer.models.errors import InputError
+from sociometer.models.data.writing import check_output, make_folder
 
 Tables = dict[str, pd.DataFrame]
 
@@ -29,15 +27,6 @@ def findings_table(findings: Mapping[str, Iterable[str]]) -> pd.DataFrame:
 
 def p_text(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
-
-
-def make_folder(output: str | os.PathLike[str]) -> Path:
-    folder = Path(output).expanduser()
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"The folder {folder} could not be made: {error.strerror}. Choose another.") from None
-    return folder
 
 
 def write_tables(tables: Tables, output: str | os.PathLike[str], inputs: Iterable[Any]) -> None:

@@ -14,7 +14,7 @@ from sociometer.models.data import Ambiguous, read_fits, read_trials
 from sociometer.models.errors import InputError
 from sociometer.models.fitting.comparison import score_table
 from sociometer.models.fitting.estimates import estimates, rows_of
-from sociometer.models.participants import people, recorded_network
+from sociometer.models.participants import fitted_to_other_trials, people, recorded_network
 from sociometer.models.registry import get_model
 from sociometer.models.tracing import trace
 from sociometer.models.traits.network import Network
@@ -79,10 +79,7 @@ class FittedCohort:
 
     def check_same_trials(self) -> None:
         """Refuse fits that record other trials than these under the same names."""
-        recorded = self.fits.reindex(columns=["participant", "data"]).dropna()
-        digests = recorded["participant"].map({person.name: person.digest() for person in self.people})
-        if len(stale := recorded[digests.notna() & (digests != recorded["data"])]):
-            name = stale["participant"].iloc[0]
+        for name in fitted_to_other_trials(self.fits, self.people):
             raise InputError(f"Participant {name} was fitted to other trials than these. Fit these trials first.")
 
     def trace(self, values: pd.DataFrame) -> pd.DataFrame:
@@ -96,7 +93,7 @@ class FittedCohort:
         """What each person expects of each trait once all the feedback is in, by participant and trait."""
         declared = get_model(self.model)
         finals = {
-            person.name: declared.from_row(values.loc[person.name]).expectations(person)["expectation"][-1].copy()
+            person.name: declared.from_row(values.loc[person.name]).final_expectations(person)
             for person in self.people
             if person.name in values.index
         }

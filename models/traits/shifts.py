@@ -45,8 +45,7 @@ def shifts(person: TraitPerson, reratings: Any = None, model: Any = None, seed: 
     if rerated:
         before, after = person.trials["rating"], np.asarray(reratings, float)
     elif fitted is not None:
-        expected = fitted.expectations(person)["expectation"]
-        before, after = expected[np.arange(len(trait)), trait], expected[-1, trait]
+        before, after = fitted.run(person, states=False)["expectation"], fitted.final_expectations(person)[trait]
     else:
         before, after = person.trials["rating"], np.full(len(trait), np.nan)
     trials = person.table().assign(dependents=network.outdegree[trait], before=before, after=after)

@@ -13,7 +13,7 @@ from sociometer.models.data.questions import Ambiguous, listed
 from sociometer.models.data.table import Table
 from sociometer.models.data.trials import Reading
 from sociometer.models.errors import InputError
-from sociometer.models.participants import Fitted, pair, people, recorded_scale
+from sociometer.models.participants import fitted_to_other_trials, pair, people, recorded_scale
 from sociometer.models.traits.network import PUBLISHED, STAND_IN
 
 Upload = tuple[str, bytes]
@@ -187,7 +187,8 @@ class Draft:
                     f"but the trials are of {listed(trials['participant'].unique(), 3)}."
                 )
             paired = pair(trials, fits, self._after("groups"), self._after("scale"), self._after("network"))[1]
-            if not self.chosen("fits").get("anyway") and (names := _fitted_to_other_trials(fits, paired)):
+            names = fitted_to_other_trials(fits, (each.person for each in paired))
+            if names and not self.chosen("fits").get("anyway"):
                 choices["Use them with these trials anyway"] = {"anyway": True}
                 raise InputError(f"The fits of {listed(names, 3)} were made on other trials than these.")
         except InputError as error:
@@ -209,10 +210,3 @@ class Draft:
         if before:
             return "Several files"
         return files[0][0] if len(files) == 1 else f"{len(files)} files"
-
-
-def _fitted_to_other_trials(fits: pd.DataFrame, paired: list[Fitted]) -> list[str]:
-    """The people whose fits record a digest that their trials do not have."""
-    digests = fits["participant"].map({each.person.name: each.person.digest() for each in paired})
-    recorded = fits.get("data", digests)
-    return fits["participant"][recorded.notna() & digests.notna() & (recorded != digests)].unique().tolist()

@@ -11,7 +11,7 @@ from sociometer.explorer.controls.export import legend_entry, plot_card
 from sociometer.explorer.controls.player import Player
 from sociometer.explorer.live.approval_run import BAND, ApprovalRun
 from sociometer.explorer.live.approval_view import ApprovalView
-from sociometer.explorer.live.trait_view import TraitView, simulated_task
+from sociometer.explorer.live.trait_view import TraitView, playable, simulated_task
 from sociometer.explorer.pages.live.widgets import column
 from sociometer.explorer.pages.participants.entry import Entry
 from sociometer.models.approval.scenarios import SCENARIOS
@@ -125,7 +125,7 @@ class TraitColumn:
 
     @staticmethod
     def course(entry: Entry) -> tuple[str, np.ndarray, tuple[float, float]]:
-        return "Mean expectation", entry.model.expectations(entry.person)["expectation"].mean(axis=1), SCALE
+        return "Mean expectation", entry.model.expectations(playable(entry.person))["expectation"].mean(axis=1), SCALE
 
 
 COLUMNS: dict[str, Any] = {"approval": ApprovalColumn, "traits": TraitColumn}
