@@ -46,7 +46,7 @@ def ratings_plot(person: ApprovalPerson, subject: str, model: Any = None, height
         plot.line(trial[given], ratings[given], color=theme.DATA, alpha=0.6)
     else:
         run = model.run(person, states=False)
-        low, high = map(person.on_scale, model.band(run))
+        low, high = map(person.on_scale, model.band(run, step=person.step))
         plot.varea(trial, low, high, color=theme.SELF, alpha=0.15, legend_label="90 % of ratings")
         curve = person.on_scale(run["self_esteem"].clip(0, 1))
         plot.line(trial, curve, color=theme.SELF, line_width=2, legend_label="Model")

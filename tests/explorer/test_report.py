@@ -1,10 +1,14 @@
+from dataclasses import replace
+
+import numpy as np
 import pandas as pd
 import pytest
 
 from sociometer.explorer import Clinic, Task
 from sociometer.explorer.pages.task.runner import LENGTHS
+from sociometer.explorer.plots.person import ratings_plot
 from sociometer.explorer.report import report
-from sociometer.models import InputError, data, simulate
+from sociometer.models import InputError, data, get_model, get_scenario, simulate
 
 NAME = "</script><b>x</b>"
 
@@ -87,3 +91,12 @@ def test_damaged_answers_are_refused(rows):
     page.build()
     page.receive({"name": "task-a", "rows": rows})
     assert page.job.error and page.answers is None
+
+
+def test_the_band_allows_for_rounding_on_a_short_scale():
+    model = get_model("associative")()
+    blank = replace(get_scenario("published").deal(np.random.default_rng(0), 3000), scale=(1, 7), step=1 / 6)
+    person = model.simulate(blank, np.random.default_rng(1))
+    band = ratings_plot(person, "Self-esteem", model).renderers[0].data_source.data
+    ratings = person.on_scale(person.trials["rating"])
+    assert np.mean(((band["y1"] <= ratings) & (ratings <= band["y2"]))[~np.isnan(ratings)]) >= 0.9
