@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 import pandas as pd
+import panel as pn
 
 from sociometer.explorer import theme
 from sociometer.explorer.controls.grid import grid
@@ -98,7 +99,11 @@ class Sheet:
         self.about.object = self._about()
         self.about.visible = bool(self.about.object)
         self.toolbar.offer(self._controls(choices) if choices else [])
-        self._draw_cohort([entry for entry in self.entries if entry.model])
+        longest = max((len(entry.person.trials) for entry in self.entries), default=0)
+        for slot in self.slots:
+            if isinstance(slot.plots, TraitColumn):
+                slot.plots.figure.x_range.update(end=longest + 1)
+        pn.state.onload(self._draw_cohort)  # it is below the first screen, so a new tab does not wait for it
 
     def _about(self) -> str:
         space = self.page.workspace
@@ -125,12 +130,9 @@ class Sheet:
             controls.append(Button("Compare A's models", page.compare_models))
         return controls
 
-    def _draw_cohort(self, entries: list[Entry]) -> None:
+    def _draw_cohort(self) -> None:
         space, kind = self.page.workspace, COLUMNS[self.page.family]
-        longest = max((len(entry.person.trials) for entry in self.entries), default=0)
-        for slot in self.slots:
-            if isinstance(slot.plots, TraitColumn):
-                slot.plots.figure.x_range.update(end=longest + 1)
+        entries = [entry for entry in self.entries if entry.model]
         self.table.visible = bool(entries)
         if not entries:
             self.cards.objects, self.table.value = [], None
