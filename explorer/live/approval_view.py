@@ -19,9 +19,6 @@ from sociometer.models.approval.person import ApprovalPerson
 from sociometer.models.approval.scenarios import get_scenario
 from sociometer.models.errors import InputError
 
-#: What the ratings are of, by the data's origin, where that is not self-esteem.
-SUBJECTS: dict[str | None, str] = {"gagne-beliefs": "Belief about popularity"}
-
 
 def _grid(plots: Sequence[str], beside: bool) -> dict[str, Any]:
     """Plots against trials in one column, with the others beside or under them."""

@@ -1,40 +1,18 @@
 """One person, taken out of a table, with what has to be said about their data wherever they are shown."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
-from sociometer.explorer.live.approval_view import SUBJECTS
+from sociometer.explorer.provenance import Provenance, provenance
 from sociometer.models.approval.account import account
-from sociometer.models.data.datasets import DATASETS
-from sociometer.models.data.origin import SIMULATED, origin
 from sociometer.models.errors import InputError
 from sociometer.models.participants import people
 from sociometer.models.traits.shifts import shifts
 
 RESEARCH_ONLY = "These are research models, tested on young adults in a laboratory task."
 NO_NORMS = "They give no diagnosis, and have no norms or cut-offs."
-
-
-class Provenance(NamedTuple):
-    """What the ratings are of, and a warning if they are not a real person's self-esteem."""
-
-    subject: str = "Self-esteem"
-    warning: str = ""
-
-
-SIMULATED_PERSON = Provenance(warning="Simulated: a model made these answers, not a real person.")
-
-
-def provenance(trials: pd.DataFrame) -> Provenance:
-    source = origin(trials)
-    if source is None:
-        return Provenance()
-    if source == SIMULATED:
-        return SIMULATED_PERSON
-    dataset = DATASETS[source]
-    return Provenance(SUBJECTS[source], f"{dataset.description} Data: {dataset.credit}.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +25,7 @@ class Case:
 
     def heading(self, what: str) -> str:
         """A plot's title, which goes wherever the plot is saved."""
-        subject = "Self-ratings" if self.person.family == "traits" else self.provenance.subject
-        return f"{subject}, {what}" + " (simulated)" * (self.provenance == SIMULATED_PERSON)
+        return f"{self.provenance.subject_in(self.person.family)}, {what}{self.provenance.suffix}"
 
     def explain(self, model: Any = None, seed: int = 0) -> Any:
         """The model's `Account` of approval data, or the `Shifts` in trait data."""

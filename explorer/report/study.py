@@ -7,7 +7,7 @@ import pandas as pd
 
 from sociometer.explorer.plots import comparison, parameters
 from sociometer.explorer.plots.pieces import model_title
-from sociometer.explorer.report.case import provenance
+from sociometer.explorer.provenance import provenance
 from sociometer.explorer.report.markup import document
 from sociometer.models.approval.account import CANDIDATES, has_enough_ratings
 from sociometer.models.approval.readouts import READOUTS, measure

@@ -5,7 +5,7 @@ import pytest
 from sociometer.explorer import SelfEsteem
 from sociometer.explorer.pages.live.presets import presets
 from sociometer.explorer.pages.self_esteem import feedback
-from sociometer.models import InputError, get_model, get_scenario, trace
+from sociometer.models import InputError, get_model, get_scenario, simulate, trace
 
 
 def preset_runs(key):
@@ -104,3 +104,7 @@ def test_a_refusal_leaves_the_page_as_it_was():
     assert (page.who.name, page.model.key, page.trace()["rating"].tolist()) == ("007", "belief", [5, 2, 6])
     page.workspace.trials = None
     assert page.who is None and len(page.trace()) == 192
+
+
+def test_a_simulated_participant_is_labelled_on_the_picture():
+    assert SelfEsteem(simulate(trials=20)).view.title == "Self-esteem: sim001 (simulated)"

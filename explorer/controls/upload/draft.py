@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from sociometer.explorer.controls.upload.samples import EMPTY, label_for
+from sociometer.explorer.controls.upload.samples import EMPTY
+from sociometer.explorer.provenance import SIMULATED, provenance
 from sociometer.models import data, get_network
 from sociometer.models.data.kinds import identify
-from sociometer.models.data.origin import SIMULATED, origin
 from sociometer.models.data.questions import Ambiguous, listed
 from sociometer.models.data.table import Table
 from sociometer.models.data.trials import Reading
@@ -64,7 +64,7 @@ class Draft:
     def can_add(self) -> bool:
         """Whether the new trials could join those on the page. Simulated people never join real ones."""
         held = self.held["trials"]
-        return held is not None and self.trial_headers is not None and not label_for(held, "")
+        return held is not None and self.trial_headers is not None and not provenance(held).label
 
     def _read(self) -> None:
         kinds: dict[str, list[Upload]] = {}
@@ -95,7 +95,7 @@ class Draft:
         if chosen.get("alone"):
             self.changes = EMPTY | self.changes
         fits = self.changes["fits"] = data.read_fits(files, **{k: chosen[k] for k in FIT_OPTIONS if k in chosen})
-        self._fits_label = label_for(fits, self._name(files))
+        self._fits_label = provenance(fits).label or self._name(files)
         if self._after("trials") is None:
             self.changes["label"] = self._fits_label
 
@@ -121,7 +121,7 @@ class Draft:
         trials = self._added(self.reading.trials, options) if adding else self.reading.trials
         groups = chosen.get("groups", self.held["groups"] if adding else trials.attrs.get("groups"))
         self.cohort = people(trials, groups, options["scale"], network)
-        label = label_for(trials, self._name(files, self.held["label"] if adding else ""))
+        label = provenance(trials).label or self._name(files, self.held["label"] if adding else "")
         self.changes |= {
             "trials": trials,
             "scale": options["scale"],
@@ -196,7 +196,7 @@ class Draft:
                 self.changes["fits"] = None
                 return
             if self.changes.get("trials") is None:
-                if origin(trials) == SIMULATED:  # an example that the page opened on is not worth a question
+                if provenance(trials) == SIMULATED:  # an example that the page opened on is not worth a question
                     self.changes = EMPTY | self.changes | {"label": self._fits_label}
                     return
                 choices["Load the fits alone, and put the trials away"] = {"alone": True}

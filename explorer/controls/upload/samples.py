@@ -3,11 +3,9 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from sociometer.explorer.provenance import provenance
 from sociometer.models import data, get_network, simulate
-from sociometer.models.data.datasets import DATASETS
-from sociometer.models.data.origin import SIMULATED, origin
 from sociometer.models.registry import WINNERS
 
 OPEN_DATA = "gagne-beliefs"
@@ -16,22 +14,16 @@ EMPTY: dict[str, Any] = dict.fromkeys(("trials", "fits", "people", "scale", "gro
 """A workspace with nothing in it. Loading new trials starts from this."""
 
 
-def label_for(trials: pd.DataFrame | None, name: str) -> str:
-    """What to call data from a file. Some must say what they are wherever they are shown."""
-    labels = {SIMULATED: "Simulated", OPEN_DATA: DATASETS[OPEN_DATA].title}
-    return name if trials is None else labels.get(origin(trials) or "", name)
-
-
 def open_data() -> dict[str, Any]:
     tables = data.fetch(OPEN_DATA)
     trials = data.read_trials(tables["trials"])
-    return EMPTY | {"trials": trials, "people": tables["people"], "label": label_for(trials, "")}
+    return EMPTY | {"trials": trials, "people": tables["people"], "label": provenance(trials).label}
 
 
 def simulated(family: str) -> dict[str, Any]:
     extra: dict[str, Any] = {"network": get_network(), "noise": 0.5} if family == "traits" else {}
     trials = data.read_trials(simulate(WINNERS[family], participants=COHORT, vary=True, **extra))
-    return EMPTY | {"trials": trials, "network": extra.get("network"), "label": label_for(trials, "")}
+    return EMPTY | {"trials": trials, "network": extra.get("network"), "label": provenance(trials).label}
 
 
 # A few made-up rows each, which show a missed prediction, a trial with no feedback, and ratings on only some trials.

@@ -5,7 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from sociometer.explorer.report.case import SIMULATED_PERSON, Case, case_of
+from sociometer.explorer.provenance import SIMULATED
+from sociometer.explorer.report.case import Case, case_of
 from sociometer.models.data import read_trials
 from sociometer.models.simulation import simulate
 
@@ -24,7 +25,7 @@ def example_cases() -> dict[str, Case]:
         trials: pd.DataFrame = simulate("belief", values, seed=seed)
         trials = read_trials(trials.assign(participant=name, rating=(100 * trials["rating"]).round()), scale=SCALE)
         case = case_of(trials, name, scale=SCALE)
-        cases[name] = Case(case.person, case.rows, SIMULATED_PERSON)
+        cases[name] = Case(case.person, case.rows, SIMULATED)
     return cases
 
 

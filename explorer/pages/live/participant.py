@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from sociometer.explorer.provenance import Provenance, provenance
 from sociometer.explorer.workspace import Workspace
-from sociometer.models.data.origin import origin
 from sociometer.models.errors import InputError
 from sociometer.models.participants import fitted, fitted_model, people
 from sociometer.models.registry import all_models
@@ -30,8 +30,7 @@ class Participant:
     name: str
     person: Any
     fits: dict[str, tuple[Any, Any]]
-    #: Simulated, or an open data set's name, where the data are known to be either.
-    origin: str | None = None
+    provenance: Provenance
 
     @classmethod
     def of(cls, workspace: Workspace, family: str, name: str) -> "Participant":
@@ -44,12 +43,12 @@ class Participant:
         options = {"groups": workspace.groups, "scale": workspace.scale, "network": workspace.network}
         pairs = [] if fits is None else fitted(trials, fits, **options)
         person = pairs[0][1] if pairs else people(trials, **options)[0]
-        return cls(name, person, {model.key: (model, person) for model, person in pairs}, origin(trials))
+        return cls(name, person, {model.key: (model, person) for model, person in pairs}, provenance(trials))
 
     @classmethod
     def _from_fits(cls, name: str, fits: Any) -> "Participant":
         models = filter(None, map(fitted_model, fits.to_dict("records")))
-        return cls(name, None, {model.key: (model, None) for model in models}, origin(fits))
+        return cls(name, None, {model.key: (model, None) for model in models}, provenance(fits))
 
     def model(self, key: str) -> Any:
         """A copy of their fit for the sliders to move, or the model's key if they have none."""

@@ -7,9 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sociometer.explorer import theme
-from sociometer.explorer.live.approval_view import SUBJECTS
 from sociometer.explorer.pages.live.participant import Participant
-from sociometer.models.data.origin import SIMULATED
 
 LETTERS = "ABCD"
 
@@ -33,14 +31,9 @@ class Entry:
         return theme.colour(self.place)
 
     @property
-    def source(self) -> str:
-        """What to add to a title."""
-        return " (simulated)" if self.who.origin == SIMULATED else ""
-
-    @property
     def subject(self) -> str:
         """What the ratings are of."""
-        return SUBJECTS.get(self.who.origin, "Self-esteem") if self.person.family == "approval" else "Self-ratings"
+        return self.who.provenance.subject_in(self.person.family)
 
     def trace(self) -> pd.DataFrame:
         """The trials with the model's account. On shared feedback, nobody gave the responses, so they are left out."""

@@ -15,7 +15,7 @@ from sociometer.explorer.pages.participants.bar import Bar, Button, Menu
 from sociometer.explorer.pages.participants.cohort import parameter_cards, together_card
 from sociometer.explorer.pages.participants.columns import COLUMNS, TraitColumn
 from sociometer.explorer.pages.participants.entry import LETTERS, Entry
-from sociometer.models.data.datasets import DATASETS
+from sociometer.explorer.provenance import SIMULATED
 from sociometer.models.errors import InputError
 
 OWN, FIRST = "own", "first"
@@ -40,7 +40,7 @@ class Slot:
         except InputError as error:
             self.body.objects, self.remark.object, self._kind = [], str(error), None
             return None
-        title = name + entry.source
+        title = name + entry.who.provenance.suffix
         if self._kind == (kind := (page.family, key is None)):
             self.plots.show(entry, title)
         else:
@@ -111,8 +111,8 @@ class Sheet:
             if space.fits is not None:
                 return "None of these fits is of a model that can be run here. The Study page can still compare them."
             return "Drop trials, fits or both above, or choose the open data set or a simulated cohort."
-        known = next((DATASETS[entry.who.origin] for entry in self.entries if entry.who.origin in DATASETS), None)
-        return f"{known.description} By {known.credit}." if known else ""
+        sources = (entry.who.provenance for entry in self.entries)  # the titles already say what is simulated
+        return next((source.warning for source in sources if source.warning and source != SIMULATED), "")
 
     def _controls(self, choices: list[tuple[str, str | None]]) -> list[Menu | Button]:
         page, (first, key) = self.page, choices[0]
@@ -137,7 +137,7 @@ class Sheet:
         if not entries:
             self.cards.objects, self.table.value = [], None
             return
-        source = entries[0].source
+        source = entries[0].who.provenance.suffix
         self.cards.objects = [
             *parameter_cards(entries, space.fits, source),
             together_card(entries, kind.course, source),

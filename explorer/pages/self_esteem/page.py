@@ -6,11 +6,12 @@ from typing import Any
 import param
 
 from sociometer.explorer.controls.model_choice import ModelChoice
-from sociometer.explorer.live.approval_view import SUBJECTS, ApprovalView
+from sociometer.explorer.live.approval_view import ApprovalView
 from sociometer.explorer.live.saving import run_html
 from sociometer.explorer.pages.live.page import HEIGHT, LivePage
 from sociometer.explorer.pages.self_esteem import feedback
 from sociometer.explorer.pages.self_esteem.widgets import Widgets
+from sociometer.explorer.provenance import Provenance
 
 
 class SelfEsteem(LivePage):
@@ -50,11 +51,12 @@ class SelfEsteem(LivePage):
         return Widgets(self, notice).layout
 
     def _shown(self) -> dict[str, Any]:
-        subject = SUBJECTS.get(self.who.origin if self.who else None, "Self-esteem")
+        subject = (self.who.provenance if self.who else Provenance()).subject
         shown = {"model": self.model, "seed": self.seed, "observed": self.own_trials, "subject": subject}
         if self.own_trials:
             person = self.who.trials(self.model.key)
-            return shown | {"person": person, "phases": [], "title": f"{subject}: {person.name}"}
+            title = f"{subject}: {person.name}{self.who.provenance.suffix}"
+            return shown | {"person": person, "phases": [], "title": title}
         dealt = feedback.feedback(self.scenario, self.length, self.seed, self.dealt)
         return shown | dealt | {"title": f"{subject}, simulated"}
 

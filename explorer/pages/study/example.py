@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sociometer.explorer.controls.upload.samples import EMPTY, label_for
+from sociometer.explorer.controls.upload.samples import EMPTY
 from sociometer.explorer.jobs import Progress
+from sociometer.explorer.provenance import SIMULATED
 from sociometer.models import fit, get_model
 from sociometer.models.data import read_trials
 from sociometer.models.seeds import generator
@@ -31,7 +32,7 @@ def example(progress: Progress | None = None, cancel: threading.Event | None = N
         if cancel is not None and cancel.is_set():
             return None
         _made.update(trials=trials, fits=fits, people=people)
-    return EMPTY | {name: table.copy() for name, table in _made.items()} | {"label": label_for(_made["trials"], "")}
+    return EMPTY | {name: table.copy() for name, table in _made.items()} | {"label": SIMULATED.label}
 
 
 def is_ready() -> bool:

@@ -12,10 +12,10 @@ from bokeh.models import TapTool
 
 from sociometer.explorer.controls.export import PlotCard, plot_card
 from sociometer.explorer.controls.select import Select
-from sociometer.explorer.controls.upload.samples import label_for
 from sociometer.explorer.jobs import JobPanel, Work
 from sociometer.explorer.pages.live.widgets import column, note
 from sociometer.explorer.plots.pieces import model_title, parameter_title
+from sociometer.explorer.provenance import provenance
 from sociometer.explorer.workspace import Workspace
 from sociometer.models.errors import InputError
 from sociometer.models.model import REGISTRY
@@ -142,7 +142,7 @@ class Section(pn.viewable.Viewer):
     def label(self) -> str:
         """What the data have to be called wherever they are shown, if anything."""
         space = self.workspace
-        return label_for(space.fits if space.trials is None else space.trials, "")
+        return provenance(space.fits if space.trials is None else space.trials).label
 
 
 def parameter_options(model: str, names: Any) -> dict[str, str]:

@@ -10,7 +10,6 @@ from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.live.trait_view import TraitName, TraitView, prepared, simulated_task
 from sociometer.explorer.pages.live.page import HEIGHT, LivePage
 from sociometer.explorer.pages.trait_network.widgets import OWN, Widgets
-from sociometer.models.data.origin import SIMULATED
 from sociometer.models.errors import InputError
 from sociometer.models.traits.network import PUBLISHED, STAND_IN, Network, get_network
 from sociometer.models.traits.person import TraitPerson
@@ -100,7 +99,7 @@ class TraitNetwork(LivePage):
 
     def _feedback(self) -> dict[str, Any]:
         if self.own_trials:
-            return {"person": self.who.person, "title": self.who.name + " (simulated)" * (self.who.origin == SIMULATED)}
+            return {"person": self.who.person, "title": self.who.name + self.who.provenance.suffix}
         if self.blank:
             return {"person": TraitPerson.of(self.network, [], name="Simulated"), "title": ""}
         return {"person": simulated_task(self.network, self.seed, self.length), "title": "Simulated"}
