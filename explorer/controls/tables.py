@@ -39,7 +39,7 @@ def column_text(column: pd.Series) -> list[str]:
     ]
 
 
-def grid(table: pd.DataFrame) -> dict[str, list[Any]]:
+def as_text(table: pd.DataFrame) -> dict[str, list[Any]]:
     """A few rows as the text that assets/scripts/table.js draws."""
     table = table.iloc[:, :MOST_COLUMNS]
     return {
@@ -133,7 +133,7 @@ class TableView(TableSender):
         total, size = len(self._order), self._page_size
         first = max(0, min(first, total - 1)) // size * size
         rows = pd.DataFrame() if self._value is None else self._value.iloc[self._order[first : first + size]]
-        self.shown = grid(rows) | {"first": first, "size": size, "total": total, "sort": list(self._sort)}
+        self.shown = as_text(rows) | {"first": first, "size": size, "total": total, "sort": list(self._sort)}
 
 
 def table_view(table: pd.DataFrame | None, name: str, *, page_size: int = 10, **layout: Any) -> TableView:

@@ -9,12 +9,11 @@ from typing import Any
 import panel as pn
 
 from sociometer.explorer.controls.export import plot_card
-from sociometer.explorer.controls.grid import grid
+from sociometer.explorer.controls.layout import column, grid, note
 from sociometer.explorer.controls.select import Select
 from sociometer.explorer.controls.share import Share
 from sociometer.explorer.controls.tables import table_view
 from sociometer.explorer.jobs import JobPanel, Progress
-from sociometer.explorer.pages.live.widgets import column, note
 from sociometer.explorer.plots.trait_analysis import correlation_plot, pictures, said
 from sociometer.explorer.workspace import Workspace
 from sociometer.models.data import table_bytes

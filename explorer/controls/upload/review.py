@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from sociometer.explorer.controls.tables import MOST_COLUMNS, grid
+from sociometer.explorer.controls.tables import MOST_COLUMNS, as_text
 from sociometer.explorer.controls.upload.draft import Draft
 from sociometer.models import get_network
 from sociometer.models.data.columns import APPROVAL, TRAITS
@@ -48,9 +48,9 @@ def review(draft: Draft) -> dict[str, Any]:
     tables = [draft.changes.get(name) for name in ("trials", "fits", "people")]
     clean = next((table for table in tables if table is not None), None)
     if clean is not None:
-        shown |= {"preview": grid(clean.head(PREVIEW_ROWS)), "caption": "The first rows, as they were understood"}
+        shown |= {"preview": as_text(clean.head(PREVIEW_ROWS)), "caption": "The first rows, as they were understood"}
     elif draft.raw is not None:
-        shown |= {"preview": grid(_head(draft.raw)), "caption": f"The first rows of {draft.raw.name}"}
+        shown |= {"preview": as_text(_head(draft.raw)), "caption": f"The first rows of {draft.raw.name}"}
     return shown | _settings(draft)
 
 

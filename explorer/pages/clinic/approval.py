@@ -7,13 +7,13 @@ from typing import Any
 import pandas as pd
 
 from sociometer.explorer.controls.export import plot_card
+from sociometer.explorer.controls.layout import column, flowing, halves
 from sociometer.explorer.controls.tables import table_downloads, table_view
 from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.live.approval_view import ApprovalView
 from sociometer.explorer.pages.clinic.visits import Visits
 from sociometer.explorer.pages.clinic.what_if import WhatIf
-from sociometer.explorer.pages.clinic.widgets import fitted_view, flowing, halves, lazy_tabs, words
-from sociometer.explorer.pages.live.widgets import column
+from sociometer.explorer.pages.clinic.widgets import fitted_view, lazy_tabs, words
 from sociometer.explorer.plots.person import reaction_plot, reaction_summary
 from sociometer.explorer.report.case import Case
 from sociometer.explorer.report.markup import part

@@ -6,6 +6,7 @@ import pandas as pd
 import panel as pn
 import param
 
+from sociometer.explorer.controls.layout import column, flowing
 from sociometer.explorer.controls.select import Select
 from sociometer.explorer.controls.upload import DataLoader
 from sociometer.explorer.jobs import JobPanel
@@ -13,8 +14,7 @@ from sociometer.explorer.pages.base import Page
 from sociometer.explorer.pages.clinic.approval import ApprovalSection
 from sociometer.explorer.pages.clinic.caseload import DATA, case_in, names, start_explaining
 from sociometer.explorer.pages.clinic.traits import TraitSection
-from sociometer.explorer.pages.clinic.widgets import flowing, report_button, retry_button, words
-from sociometer.explorer.pages.live.widgets import column
+from sociometer.explorer.pages.clinic.widgets import report_button, retry_button, words
 from sociometer.explorer.report.case import Case
 from sociometer.explorer.report.markup import part
 from sociometer.models.errors import InputError

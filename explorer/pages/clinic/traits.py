@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 
 from sociometer.explorer.controls.export import plot_card
+from sociometer.explorer.controls.layout import column, fill, halves
 from sociometer.explorer.controls.tables import table_view
 from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.pages.clinic.visits import Visits
-from sociometer.explorer.pages.clinic.widgets import fill, halves, lazy_tabs, words
-from sociometer.explorer.pages.live.widgets import column
+from sociometer.explorer.pages.clinic.widgets import lazy_tabs, words
 from sociometer.explorer.plots.person import CENTRAL, shifts_plot, shifts_summary
 from sociometer.explorer.report.case import Case
 from sociometer.explorer.workspace import Workspace

@@ -7,13 +7,13 @@ import pandas as pd
 import panel as pn
 
 from sociometer.explorer.controls.export import plot_card
+from sociometer.explorer.controls.layout import column, fill, halves
 from sociometer.explorer.controls.select import Select
 from sociometer.explorer.controls.tables import table_downloads
 from sociometer.explorer.controls.upload import DataLoader
 from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.pages.clinic.caseload import DATA, case_in, names, start_explaining
-from sociometer.explorer.pages.clinic.widgets import fill, fitted_view, halves, words
-from sociometer.explorer.pages.live.widgets import column
+from sociometer.explorer.pages.clinic.widgets import fitted_view, words
 from sociometer.explorer.plots.person import shifts_plot, shifts_summary
 from sociometer.explorer.report.case import Case
 from sociometer.explorer.workspace import Workspace

@@ -4,11 +4,11 @@ from typing import Any
 
 import panel as pn
 
+from sociometer.explorer.controls.layout import column, flowing
 from sociometer.explorer.controls.select import Select
 from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.live.approval_run import phase_marks
-from sociometer.explorer.pages.clinic.widgets import fitted_view, flowing, words
-from sociometer.explorer.pages.live.widgets import column
+from sociometer.explorer.pages.clinic.widgets import fitted_view, words
 from sociometer.explorer.report.case import Case
 from sociometer.explorer.report.markup import part
 from sociometer.models.approval.account import Account

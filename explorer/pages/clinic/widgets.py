@@ -8,10 +8,10 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
+from sociometer.explorer.controls.layout import button, column
 from sociometer.explorer.controls.script import stylesheet
 from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.live.approval_view import ApprovalView
-from sociometer.explorer.pages.live.widgets import button, column
 from sociometer.explorer.report.case import Case
 from sociometer.explorer.report.markup import part
 from sociometer.explorer.report.person import person_report
@@ -21,22 +21,6 @@ def words(*markup: Any) -> pn.pane.HTML:
     """A pane for the pieces of `part`, which are already escaped. Give a piece's name and arguments to fill it."""
     look = {"sizing_mode": "stretch_width", "margin": (0, 8), "stylesheets": [stylesheet("account")]}
     return pn.pane.HTML(part(*markup) if markup else "", disable_math=True, **look)
-
-
-def flowing(*objects: Any) -> pn.Row:
-    """A row that wraps where the screen is narrow."""
-    return pn.Row(*objects, sizing_mode="stretch_width", styles={"flex-wrap": "wrap", "align-items": "center"})
-
-
-def halves(*objects: Any) -> pn.Row:
-    """Side by side, or one above another where the screen is narrow."""
-    cells = (column(each, styles={"flex": "1 1 440px", "min-width": "0"}) for each in objects)
-    return pn.Row(*cells, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"})
-
-
-def fill(holder: pn.Column, *objects: Any) -> None:
-    """Replace a column's contents, as one child. Bokeh adds children one by one, and a resize in between fails."""
-    holder.objects = [column(*objects)]
 
 
 def fitted_view(case: Case, model: Any, what: str, height: int) -> ApprovalView:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 
+from sociometer.explorer.controls.layout import column, note, row
 from sociometer.explorer.controls.script import stylesheet
 from sociometer.explorer.controls.select import Select
 from sociometer.explorer.controls.share import Share
@@ -20,25 +20,6 @@ NOBODY = "A simulated person"
 
 def select(label: str) -> Select:
     return Select(label=label, sizing_mode="stretch_width")
-
-
-def button(label: str, action: Callable[[], Any], **params: Any) -> pmui.Button:
-    sx = {"padding": "3px 6px", "minWidth": 0, "lineHeight": 1.2, "minHeight": "30px"}
-    style = {"variant": "outlined", "size": "small", "margin": 2, "sizing_mode": "stretch_width", "sx": sx}
-    return pmui.Button(label=label, on_click=lambda _: action(), **style | params)
-
-
-def note() -> pn.pane.Str:
-    """Plain text, since it may hold a participant's name."""
-    return pn.pane.Str(margin=(2, 6), sizing_mode="stretch_width", stylesheets=[stylesheet("note")])
-
-
-def column(*objects: Any, **params: Any) -> pn.Column:
-    return pn.Column(*objects, sizing_mode="stretch_width", margin=0, **params)
-
-
-def row(*objects: Any, **params: Any) -> pn.Row:
-    return pn.Row(*objects, sizing_mode="stretch_width", margin=(2, 2), **params)
 
 
 class LiveWidgets:

@@ -8,11 +8,11 @@ from bokeh.models import BasicTicker, ColumnDataSource, HoverTool, PrintfTickFor
 
 from sociometer.explorer import theme
 from sociometer.explorer.controls.export import legend_entry, plot_card
+from sociometer.explorer.controls.layout import column
 from sociometer.explorer.controls.player import Player
 from sociometer.explorer.live.approval_run import BAND, ApprovalRun
 from sociometer.explorer.live.approval_view import ApprovalView
 from sociometer.explorer.live.trait_view import TraitView, playable, simulated_task
-from sociometer.explorer.pages.live.widgets import column
 from sociometer.explorer.pages.participants.entry import Entry
 from sociometer.models.approval.scenarios import SCENARIOS
 from sociometer.models.participants import recorded_network

@@ -7,10 +7,9 @@ import pandas as pd
 import panel as pn
 
 from sociometer.explorer import theme
-from sociometer.explorer.controls.grid import grid
+from sociometer.explorer.controls.layout import column, grid, note
 from sociometer.explorer.controls.player import Player
 from sociometer.explorer.controls.tables import table_downloads, table_view
-from sociometer.explorer.pages.live.widgets import column, note
 from sociometer.explorer.pages.participants.bar import Bar, Button, Menu
 from sociometer.explorer.pages.participants.cohort import parameter_cards, together_card
 from sociometer.explorer.pages.participants.columns import COLUMNS, TraitColumn

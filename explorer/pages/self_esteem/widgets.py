@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from sociometer.explorer.controls.layout import button, column, row
 from sociometer.explorer.live.approval_run import group_name
-from sociometer.explorer.pages.live.widgets import LiveWidgets, button, column, row, select
+from sociometer.explorer.pages.live.widgets import LiveWidgets, select
 from sociometer.explorer.pages.self_esteem import feedback
 from sociometer.explorer.pages.self_esteem.controls import Dealer, PhaseEditor
 from sociometer.models.approval.scenarios import SCENARIOS

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from sociometer.explorer.controls.grid import grid
+from sociometer.explorer.controls.layout import grid
 from sociometer.explorer.controls.tables import table_view
 from sociometer.explorer.pages.study.section import Section
 from sociometer.explorer.plots import comparison as plots

@@ -6,11 +6,11 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
+from sociometer.explorer.controls.layout import column, note
 from sociometer.explorer.controls.select import Select
 from sociometer.explorer.controls.upload import DataLoader
 from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.pages.base import Page
-from sociometer.explorer.pages.live.widgets import column, note
 from sociometer.explorer.pages.study import example
 from sociometer.explorer.pages.study.comparison import Comparison
 from sociometer.explorer.pages.study.parameters import Associations, Parameters

@@ -11,9 +11,9 @@ import panel_material_ui as pmui
 from bokeh.models import TapTool
 
 from sociometer.explorer.controls.export import PlotCard, plot_card
+from sociometer.explorer.controls.layout import column, note
 from sociometer.explorer.controls.select import Select
 from sociometer.explorer.jobs import JobPanel, Work
-from sociometer.explorer.pages.live.widgets import column, note
 from sociometer.explorer.plots.pieces import model_title, parameter_title
 from sociometer.explorer.provenance import provenance
 from sociometer.explorer.workspace import Workspace

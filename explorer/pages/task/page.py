@@ -4,9 +4,9 @@ from typing import Any
 
 import param
 
+from sociometer.explorer.controls.layout import column
 from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.pages.base import Page
-from sociometer.explorer.pages.live.widgets import column
 from sociometer.explorer.pages.task.runner import HABITS, Runner, answers_table
 from sociometer.models.errors import InputError
 
@@ -37,9 +37,10 @@ class Task(Page):
 
     def _show_results(self, table: Any) -> None:
         # Loaded only now, so that the task itself opens at once.
+        from sociometer.explorer.controls.layout import fill
         from sociometer.explorer.pages.clinic.approval import ApprovalSection
         from sociometer.explorer.pages.clinic.caseload import start_explaining
-        from sociometer.explorer.pages.clinic.widgets import fill, report_button, retry_button
+        from sociometer.explorer.pages.clinic.widgets import report_button, retry_button
         from sociometer.explorer.report.case import case_of
         from sociometer.models.approval.sentences import YOU
         from sociometer.models.data import read_trials

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from sociometer.explorer.controls.layout import button, column, note, row
 from sociometer.explorer.controls.trait_picker import TraitPicker
 from sociometer.explorer.live.trait_view import direction_models, with_values_of
-from sociometer.explorer.pages.live.widgets import LiveWidgets, button, column, note, row, select
+from sociometer.explorer.pages.live.widgets import LiveWidgets, select
 from sociometer.models import data
 from sociometer.models.data.datasets import is_fetched
 from sociometer.models.registry import get_model
