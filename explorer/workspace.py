@@ -6,6 +6,10 @@ from typing import Any
 import param
 
 SETTINGS = ("scale", "groups", "network", "label")
+#: Whatever is worked out from a workspace has to follow these.
+DATA = ("trials", "fits", "people", "scale", "groups", "network")
+#: A workspace with nothing in it. Loading new trials starts from this.
+EMPTY: dict[str, Any] = dict.fromkeys(DATA) | {"label": ""}
 READING = ("columns", "approval", "disapproval", "sheet", "same_name", "encoding")
 
 
@@ -27,6 +31,20 @@ class Workspace(param.Parameterized):
     def __init__(self, **params: Any) -> None:
         super().__init__(**params)
         self.opener: Callable[[str, str | None, Any], None] | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return self.trials is None and self.fits is None and self.people is None
+
+    @property
+    def family(self) -> str | None:
+        """The task that the trials are of, if there are any."""
+        return None if self.trials is None else "traits" if "trait" in self.trials else "approval"
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """What `people`, `fit` and the like have to be told along with the trials."""
+        return {"groups": self.groups, "scale": self.scale, "network": self.network}
 
     def open(self, page_key: str, participant: str | None = None, model: Any = None) -> None:
         """Show another page in place of this one, on a participant and model if they are given."""

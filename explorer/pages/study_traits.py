@@ -91,8 +91,8 @@ class TraitAnalysis(pn.viewable.Viewer):
         return {"trials": space.trials, "fits": space.fits, "network": space.network, "model": self.model.value or None}
 
     def _follow(self, *events: Any) -> None:
-        trials, fits = self.workspace.trials, self.workspace.fits
-        fitted = set() if fits is None or trials is None or "trait" not in trials else set(fits["model"])
+        fits = self.workspace.fits
+        fitted = set() if fits is None or self.workspace.family != "traits" else set(fits["model"])
         models = {model.title: model.key for model in all_models("traits") if model.key in fitted}
         kept = self.model.value in models.values() or self.model.value == ""
         self._ready = False  # so that the menu's own change starts nothing

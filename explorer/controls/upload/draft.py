@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from sociometer.explorer.controls.upload.samples import EMPTY
 from sociometer.explorer.provenance import SIMULATED, provenance
+from sociometer.explorer.workspace import EMPTY
 from sociometer.models import data, get_network
 from sociometer.models.data.kinds import identify
 from sociometer.models.data.questions import Ambiguous, listed

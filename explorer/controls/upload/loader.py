@@ -13,7 +13,7 @@ from sociometer.explorer.controls.upload.face import LoaderPanel
 from sociometer.explorer.controls.upload.receiver import MOST_FILES, Receiver
 from sociometer.explorer.controls.upload.review import holdings, review
 from sociometer.explorer.jobs import JobPanel
-from sociometer.explorer.workspace import Workspace
+from sociometer.explorer.workspace import EMPTY, Workspace
 from sociometer.models import all_models
 from sociometer.models.data import Ambiguous, limits
 from sociometer.models.data.datasets import DATASETS
@@ -99,7 +99,7 @@ class DataLoader(pn.viewable.Viewer):
         from sociometer.models.fitting.cohort import fit
 
         held = self._held()
-        options = {name: held[name] for name in ("groups", "scale", "network")} | self.fit_options
+        options = self.workspace.options | self.fit_options
 
         def keep(fits: pd.DataFrame) -> None:
             if self.workspace.trials is held["trials"] and len(fits):
@@ -113,7 +113,7 @@ class DataLoader(pn.viewable.Viewer):
             )
 
     def _held(self) -> dict[str, Any]:
-        return {name: getattr(self.workspace, name) for name in samples.EMPTY}
+        return {name: getattr(self.workspace, name) for name in EMPTY}
 
     def _review(self, draft: Draft, then_accept: bool = False) -> None:
         def show(shown: dict[str, Any]) -> None:
@@ -133,8 +133,7 @@ class DataLoader(pn.viewable.Viewer):
 
     def _show_held(self, *events: Any) -> None:
         held = self._held()
-        trials = held["trials"]
-        family = None if trials is None or not self._can_fit else "traits" if "trait" in trials else "approval"
+        family = self.workspace.family if self._can_fit else None
         self.face.held = {
             "label": held["label"],
             "summary": holdings(held),
@@ -156,7 +155,7 @@ class DataLoader(pn.viewable.Viewer):
             "simulate": lambda: self.simulate("traits" if value == "traits" else "approval"),
             "fit": lambda: self.fit([str(key) for key in value]),
             "download": lambda: self._download(*value),
-            "clear": lambda: self.workspace.param.update(**samples.EMPTY),
+            "clear": lambda: self.workspace.param.update(**EMPTY),
         }
         if message.get("action") in actions:
             actions[message["action"]]()

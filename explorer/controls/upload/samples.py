@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 
 from sociometer.explorer.provenance import provenance
+from sociometer.explorer.workspace import EMPTY
 from sociometer.models import data, get_network, simulate
 from sociometer.models.registry import WINNERS
 
 OPEN_DATA = "gagne-beliefs"
 COHORT = 24
-EMPTY: dict[str, Any] = dict.fromkeys(("trials", "fits", "people", "scale", "groups", "network")) | {"label": ""}
-"""A workspace with nothing in it. Loading new trials starts from this."""
 
 
 def open_data() -> dict[str, Any]:

@@ -20,7 +20,7 @@ def names(workspace: Workspace) -> list[str]:
 def case_in(workspace: Workspace, name: str) -> Case:
     if workspace.trials is None:
         return example_cases()[name]
-    return case_of(workspace.trials, name, groups=workspace.groups, scale=workspace.scale, network=workspace.network)
+    return case_of(workspace.trials, name, **workspace.options)
 
 
 def start_explaining(job: JobPanel, case: Case, model: Any, on_done: Callable[[Any], None]) -> None:

@@ -73,8 +73,7 @@ class Clinic(Page):
             self._open()
 
     def _list_people(self, participant: str | None = None, model: str | None = None) -> None:
-        trials = self.workspace.trials
-        family = "traits" if trials is not None and "trait" in trials else "approval"
+        family = self.workspace.family or "approval"
         models = {USUAL[family]: None} | {kind.title: kind.key for kind in all_models(family)}
         self._choosing, self._stale = True, False
         self.participant.param.update(options=names(self.workspace), value=participant or self.participant.value)

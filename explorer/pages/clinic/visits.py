@@ -31,7 +31,7 @@ class Visits(pn.viewable.Viewer):
         super().__init__()
         self.workspace, self.case, self.explained = workspace, case, explained
         # A workspace of its own lets the second file use the same participant name as the first.
-        self.second = Workspace(scale=workspace.scale, groups=workspace.groups, network=workspace.network)
+        self.second = Workspace(**workspace.options)
         self.loader = DataLoader(self.second, family=case.person.family, fit=False, samples=False)
         self.other, self.job, self.result = Select(label="Second visit", width=320), JobPanel(), column()
         self._layout = column(words("text", HELP), self.loader, self.other, self.job, self.result)

@@ -15,7 +15,7 @@ def _tables(workspace: Workspace, family: str) -> tuple[Any, Any]:
     trials, fits = workspace.trials, workspace.fits
     if fits is not None:
         fits = fits[fits["model"].isin([model.key for model in all_models(family)])]
-    return None if trials is None or ("trait" in trials) != (family == "traits") else trials, fits
+    return trials if workspace.family == family else None, fits
 
 
 def names(workspace: Workspace, family: str) -> list[str]:
@@ -40,9 +40,8 @@ class Participant:
         trials, fits = (table if table is not None and len(table) else None for table in own)
         if trials is None:
             return cls._from_fits(name, fits)
-        options = {"groups": workspace.groups, "scale": workspace.scale, "network": workspace.network}
-        pairs = [] if fits is None else fitted(trials, fits, **options)
-        person = pairs[0][1] if pairs else people(trials, **options)[0]
+        pairs = [] if fits is None else fitted(trials, fits, **workspace.options)
+        person = pairs[0][1] if pairs else people(trials, **workspace.options)[0]
         return cls(name, person, {model.key: (model, person) for model, person in pairs}, provenance(trials))
 
     @classmethod

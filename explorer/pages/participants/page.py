@@ -7,12 +7,12 @@ import panel as pn
 import param
 
 from sociometer.explorer.controls.upload import DataLoader
+from sociometer.explorer.pages import example_study
 from sociometer.explorer.pages.base import Page
 from sociometer.explorer.pages.live.participant import Participant, names
 from sociometer.explorer.pages.participants.columns import COLUMNS
 from sociometer.explorer.pages.participants.entry import LETTERS, Entry
 from sociometer.explorer.pages.participants.sheet import FIRST, OWN, Sheet
-from sociometer.explorer.pages.study import example
 from sociometer.models.errors import InputError
 from sociometer.models.registry import WINNERS, get_model
 
@@ -47,12 +47,9 @@ class Participants(Page):
         self.loader = DataLoader(self.workspace, auto_fit=True)
         self.sheet = Sheet(self)
         self.param.watch(self.sheet.draw, ["shown", "feedback", "seed"])
-        if self._is_empty() and example.is_ready():
-            self._take_example(example.example())  # in time for the first paint
-        else:
+        if not example_study.offer(self.workspace, self.loader.job):
             self.sheet.draw()
-            # Plots that a job adds while the tab is still loading never reach it.
-            pn.state.onload(self._fit_something)
+            pn.state.onload(self._fit_if_unfitted)
         return self.sheet.layout
 
     def show(self, participant: str | None = None, model: Any = None) -> None:  # type: ignore[override]
@@ -149,9 +146,7 @@ class Participants(Page):
     def _forget(self) -> None:
         self._people: dict[str, Participant] = {}
         found = {family: names(self.workspace, family) for family in COLUMNS}
-        trials = self.workspace.trials
-        by_trials = None if trials is None else "traits" if "trait" in trials else "approval"
-        self.family: str = by_trials or max(found, key=lambda family: len(found[family]))
+        self.family: str = self.workspace.family or max(found, key=lambda family: len(found[family]))
         self.names: list[str] = found[self.family]
 
     def _follow_workspace(self, *events: param.parameterized.Event) -> None:
@@ -162,15 +157,6 @@ class Participants(Page):
         if "sheet" in vars(self):
             self.sheet.draw()
 
-    def _is_empty(self) -> bool:
-        return self.workspace.trials is None and self.workspace.fits is None
-
-    def _fit_something(self) -> None:
-        if self._is_empty():
-            self.loader.job.start(example.example, self._take_example, "Fitting a simulated cohort")
-        elif self.workspace.fits is None:
+    def _fit_if_unfitted(self) -> None:
+        if self.workspace.fits is None:
             self.loader.fit()
-
-    def _take_example(self, cohort: dict[str, Any] | None) -> None:
-        if cohort and self._is_empty():
-            self.workspace.param.update(**cohort)

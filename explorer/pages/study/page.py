@@ -10,18 +10,18 @@ from sociometer.explorer.controls.layout import column, note
 from sociometer.explorer.controls.select import Select
 from sociometer.explorer.controls.upload import DataLoader
 from sociometer.explorer.jobs import JobPanel
+from sociometer.explorer.pages import example_study
 from sociometer.explorer.pages.base import Page
-from sociometer.explorer.pages.study import example
 from sociometer.explorer.pages.study.comparison import Comparison
 from sociometer.explorer.pages.study.parameters import Associations, Parameters
 from sociometer.explorer.pages.study.recovery import Recovery
 from sociometer.explorer.pages.study.report import Report
 from sociometer.explorer.pages.study.section import Section
 from sociometer.explorer.pages.study.uncertainty import Uncertainty
+from sociometer.explorer.workspace import DATA
 
 SECTIONS = {kind.title: kind for kind in (Comparison, Parameters, Associations, Uncertainty, Recovery, Report)}
 TRAIT_ANALYSIS = "Trait analysis"
-_DATA = ["trials", "fits", "people", "scale", "groups", "network"]
 
 
 class Study(Page):
@@ -41,17 +41,11 @@ class Study(Page):
         self.open_button = pmui.Button(label="Open", size="small", variant="outlined", align="center", margin=4)
         self.open_button.on_click(lambda _: space.open("participants", self.participant.value))
         self.tabs.param.watch(self._turn, "active")
-        space.param.watch(self._follow, _DATA)
+        space.param.watch(self._follow, list(DATA))
         space.param.watch(self._turn, "page")
 
-        if not self._is_empty():
+        if not example_study.offer(space, self.job):
             self._follow()
-        elif example.is_ready():
-            self._take_example(example.example())
-        else:
-            self._follow()
-            # Plots that a job adds while the tab is still loading never reach it.
-            pn.state.onload(lambda: self.job.start(example.example, self._take_example, "Fitting a simulated cohort"))
         bar = pn.Row(self.tabs, self.participant, self.open_button, sizing_mode="stretch_width", margin=(0, 4))
         return column(self.loader, self.about, bar, self.job, self.body)
 
@@ -68,16 +62,8 @@ class Study(Page):
         self.tabs.active = self._titles().index(title)
         return self._section(title)
 
-    def _is_empty(self) -> bool:
-        return all(getattr(self.workspace, name) is None for name in ("trials", "fits", "people"))
-
-    def _take_example(self, data: dict[str, Any] | None) -> None:
-        if data and self._is_empty():
-            self.workspace.param.update(**data)
-
     def _titles(self) -> list[str]:
-        trials = self.workspace.trials
-        return [*SECTIONS, *([TRAIT_ANALYSIS] if trials is not None and "trait" in trials else [])]
+        return [*SECTIONS, *([TRAIT_ANALYSIS] if self.workspace.family == "traits" else [])]
 
     def _follow(self, *events: Any) -> None:
         space, titles = self.workspace, self._titles()
@@ -89,7 +75,7 @@ class Study(Page):
         known = space.fits if space.trials is None else space.trials
         self.participant.options = [] if known is None else list(known["participant"].unique())
         self.participant.visible = self.open_button.visible = known is not None
-        self.about.param.update(object=example.ABOUT, visible=example.is_example(space.trials))
+        self.about.param.update(object=example_study.ABOUT, visible=example_study.is_example(space.trials))
         active = min(self.tabs.active or 0, len(titles) - 1)
         self.tabs.param.update(items=[{"label": title} for title in titles], active=active)
         if not events or space.page in ("", self.key):  # otherwise the page draws when the visitor comes back

@@ -1,14 +1,15 @@
-"""The simulated study that the page opens on when no data are loaded."""
+"""The simulated study that the Participants and Study pages open on when no data are loaded."""
 
 import threading
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import panel as pn
 
-from sociometer.explorer.controls.upload.samples import EMPTY
-from sociometer.explorer.jobs import Progress
+from sociometer.explorer.jobs import JobPanel, Progress
 from sociometer.explorer.provenance import SIMULATED
+from sociometer.explorer.workspace import EMPTY, Workspace
 from sociometer.models import fit, get_model
 from sociometer.models.data import read_trials
 from sociometer.models.seeds import generator
@@ -33,6 +34,22 @@ def example(progress: Progress | None = None, cancel: threading.Event | None = N
             return None
         _made.update(trials=trials, fits=fits, people=people)
     return EMPTY | {name: table.copy() for name, table in _made.items()} | {"label": SIMULATED.label}
+
+
+def offer(workspace: Workspace, job: JobPanel) -> bool:
+    """Put the example in a workspace that is empty. True if that was done at once, in time for the first paint."""
+
+    def take(data: dict[str, Any] | None) -> None:
+        if data and workspace.is_empty:
+            workspace.param.update(**data)
+
+    if not workspace.is_empty:
+        return False
+    if is_ready():
+        take(example())
+    else:
+        pn.state.onload(lambda: job.start(example, take, "Fitting a simulated cohort"))
+    return not workspace.is_empty
 
 
 def is_ready() -> bool:
