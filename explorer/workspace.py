@@ -67,7 +67,7 @@ class Workspace(param.Parameterized):
 def read_data(trials: Any = None, fits: Any = None, people: Any = None, **options: Any) -> dict[str, Any]:
     """A workspace's values, from DataFrames or paths. Options are its `SETTINGS`, and those for `READING` trials."""
     from sociometer.models import data, get_network
-    from sociometer.models.participants import recorded_scale
+    from sociometer.models.participants import recorded_network, recorded_scale
 
     values = {name: options.pop(name) for name in SETTINGS if options.get(name) is not None}
     read = {name: value for name, value in options.items() if name not in SETTINGS}
@@ -76,6 +76,8 @@ def read_data(trials: Any = None, fits: Any = None, people: Any = None, **option
     if fits is not None:
         values["fits"] = data.read_fits(fits)
         values["scale"] = recorded_scale(values["fits"], values.get("scale"))
+        if trials is not None and "network" in values["fits"] and values["fits"]["network"].notna().any():
+            values["network"] = recorded_network(values["fits"], values.get("network"))
     if trials is not None:
         values["trials"] = data.read_trials(trials, scale=values.get("scale"), network=values.get("network"), **read)
     if people is not None:

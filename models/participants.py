@@ -81,6 +81,19 @@ def recorded_scale(fits: pd.DataFrame, scale: Scale = None) -> Scale:
     return low, high
 
 
+def recorded_groups(fits: pd.DataFrame) -> list[str] | None:
+    """The group order that the fits were made with, if it was the same for everyone."""
+    orders = fits["groups"].dropna().unique() if "groups" in fits else ()
+    return _order(orders[0]) if len(orders) == 1 else None
+
+
+def _order(text: Any) -> list[str]:
+    try:
+        return [str(label) for label in json.loads(text)]
+    except (ValueError, TypeError):
+        raise InputError('The fits\' groups should be a list, such as ["1", "2"].') from None
+
+
 def recorded_network(fits: pd.DataFrame, network: Any = None) -> Any:
     """The network that the fits were made on. A file's name in the fits is never opened: the user has to give it."""
     name, digest = _recorded(fits, "network"), _recorded(fits, "network_digest")
@@ -102,10 +115,7 @@ def fitted_to_other_trials(fits: pd.DataFrame, cohort: Iterable[Any]) -> list[st
 def _with_recorded_groups(person: Any, row: dict) -> Any:
     if pd.isna(row.get("groups")) or person.family != "approval":
         return person
-    try:
-        order = [str(label) for label in json.loads(row["groups"])]
-    except (ValueError, TypeError):
-        raise InputError('The fits\' groups should be a list, such as ["1", "2"].') from None
+    order = _order(row["groups"])
     return person if tuple(order) == person.groups else person.ordered(order)
 
 

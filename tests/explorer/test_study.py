@@ -3,9 +3,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sociometer.explorer import Study
+from sociometer.explorer import Study, Workspace
 from sociometer.explorer.controls.export import PlotCard
 from sociometer.explorer.controls.tables import TableView
+from sociometer.explorer.pages.study.section import Section
 from sociometer.explorer.plots import comparison, parameters
 from sociometer.models import associate, compare, fit, simulate
 
@@ -126,3 +127,11 @@ def test_the_report_tab_offers_a_report_that_names_nobody(trials, fits):
     assert section.body[0].files == ["Save the study report"]
     assert "Associative" in html
     assert "sim001" not in html
+
+
+def test_further_fits_keep_the_group_order_and_network_that_the_fits_record():
+    trials, order = simulate(participants=2, trials=48), ["4", "3", "2", "1"]
+    assert Section(Workspace(trials=trials, fits=fit(trials, groups=order)), {}).fit_options()["groups"] == order
+    trials, workspace = simulate("base", trials=30, network="stand-in"), Workspace()
+    workspace.load(trials, fit(trials, "base", network="stand-in"))
+    assert workspace.network.name == Section(workspace, {}).fit_options()["network"].name == "stand-in"
