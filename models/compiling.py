@@ -11,7 +11,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
-from numba.core.errors import NumbaError
+from numba.core.errors import NumbaError, TypingError
 from numba.extending import models, register_jitable, register_model
 
 from sociometer.models.errors import InputError
@@ -37,6 +37,11 @@ class _NamedFloats(types.Record):
     def of(cls, names: Fields) -> "_NamedFloats":
         fields: Any = [(name, {"type": types.float64, "offset": 8 * i}) for i, name in enumerate(names)]
         return cls(fields, 8 * len(names), False)
+
+    def typeof(self, key: str) -> Any:
+        if key not in self.fields:
+            raise TypingError(f"There is no {key} here, only {', '.join(self.fields)}.")
+        return super().typeof(key)
 
     @property
     def mangling_args(self) -> tuple[str, tuple]:
