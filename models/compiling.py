@@ -59,7 +59,7 @@ class Compiled(types.WrapperAddressProtocol):
         passed = [types.uintp if isinstance(a, Fields) else a for a in arguments]
         # A user's function may have no file to keep a cache beside, and may reach past the end of an array.
         ours = function.__module__.startswith("sociometer.")
-        options = {"cache": ours, "boundscheck": not ours, "error_model": "numpy"}
+        options: dict[str, Any] = {"cache": ours, "boundscheck": not ours, "error_model": "numpy"}
         try:
             self._function = numba.cfunc(types.void(*seen), **options)(function)
         except NumbaError as error:

@@ -83,7 +83,7 @@ def recorded_scale(fits: pd.DataFrame, scale: Scale = None) -> Scale:
 
 def recorded_groups(fits: pd.DataFrame) -> list[str] | None:
     """The group order that the fits were made with, if it was the same for everyone."""
-    orders = fits["groups"].dropna().unique() if "groups" in fits else ()
+    orders = fits["groups"].dropna().unique() if "groups" in fits else []
     return _order(orders[0]) if len(orders) == 1 else None
 
 
