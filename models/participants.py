@@ -76,7 +76,7 @@ def recorded_scale(fits: pd.DataFrame, scale: Scale = None) -> Scale:
         low, high = map(float, text.split())
     except ValueError:
         raise InputError(f"The fits' scale should be two numbers, such as '1 7', not {text!r}.") from None
-    if scale and tuple(scale) != (low, high):
+    if scale is not None and (scale[0], scale[1]) != (low, high):
         raise InputError(f"The fits were made on the scale {low:g} to {high:g}, not {scale[0]:g} to {scale[1]:g}.")
     return low, high
 
