@@ -22,7 +22,7 @@ def blocks(page):
 
 
 @pytest.mark.skipif(not shutil.which("sh"), reason="the examples need a POSIX shell")
-@pytest.mark.parametrize("page", filter(blocks, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, tmp_path):
     script = [
         code if language == "python" else f"__import__('subprocess').run(['sh', '-ec', {code!r}], check=True)\n"

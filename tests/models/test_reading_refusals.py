@@ -84,7 +84,7 @@ def test_a_refusal_names_the_place_and_the_cause(text):
     [
         (b"PK\x03\x04 cut short", "damaged"),
         (b"\xd0\xcf\x11\xe0 cut short", "damaged, or needs a password"),
-        (gzip.compress(b"feedback,rating\n1,1\n")[:-9], "cut short"),
+        (gzip.compress(b"feedback,rating\n1,1\n", mtime=0)[:-9], "cut short"),
         (b"RDX3\nX\n\0\0", "R data"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", "not text"),
     ],
