@@ -1,5 +1,6 @@
 """Finding models by name, and listing them."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -25,6 +26,11 @@ def get_model(model: Any) -> Any:
     if model not in REGISTRY:
         raise InputError(f"There is no model {model}. Choose from {', '.join(m.key for m in all_models())}.")
     return REGISTRY[model]
+
+
+def as_list(model: Any) -> list[Any]:
+    """One model or several, as a list."""
+    return [model] if isinstance(model, str) or not isinstance(model, Iterable) else list(model)
 
 
 def all_models(family: str | None = None) -> list[Any]:

@@ -13,6 +13,7 @@ FORBIDDEN = {
     "explorer/plots": ("sociometer.explorer.pages", "sociometer.explorer.cli"),
     "explorer/live": ("sociometer.explorer.pages", "sociometer.explorer.cli"),
     "explorer/controls": ("sociometer.explorer.pages", "sociometer.explorer.cli"),
+    "explorer/report": ("sociometer.explorer.pages", "sociometer.explorer.cli"),
     "apps": ("sociometer.models",),
 }
 

@@ -1,7 +1,7 @@
 """Fitting everyone in a table."""
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -14,7 +14,7 @@ from sociometer.models.fitting.optimum import Optimum, maximise
 from sociometer.models.fitting.problem import Problem
 from sociometer.models.fitting.workers import Progress, map_jobs
 from sociometer.models.participants import Groups, Scale, people
-from sociometer.models.registry import WINNERS, all_models, get_model
+from sociometer.models.registry import WINNERS, all_models, as_list, get_model
 from sociometer.models.seeds import generator
 
 SCORES = ("log_likelihood", "rss", "k", "n", "aic", "bic", "notes")
@@ -64,7 +64,7 @@ def fit(
 def choose_models(model: Any, cohort: Sequence[Any]) -> list[Any]:
     """The classes that `model` names. One that applies to nobody is refused, or left out of "all"."""
     family = cohort[0].family
-    named = [model] if isinstance(model, str) or not isinstance(model, Iterable) else list(model)
+    named = as_list(model)
     if named in ([None], []):
         named = [WINNERS[family]]
     if named == ["all"]:

@@ -1,7 +1,7 @@
 """Simulate people whose parameters are known, and fit them as if they were real."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,7 +16,7 @@ from sociometer.models.fitting.cohort import fit_person, fits_table
 from sociometer.models.fitting.truths import true_models
 from sociometer.models.fitting.workers import Progress, map_jobs
 from sociometer.models.participants import recorded_network
-from sociometer.models.registry import get_model
+from sociometer.models.registry import as_list, get_model
 from sociometer.models.seeds import generator
 from sociometer.models.simulation import simulate_person
 from sociometer.models.traits.network import get_network
@@ -50,8 +50,7 @@ def recover(
     the plausible "ranges", the "fits" themselves, or their "quartiles". `noise` is the SD of a trait rating about
     its expectation, before rounding: 1 unless given, where Elder et al. used 0.
     """
-    named = [model] if isinstance(model, str) or not isinstance(model, Iterable) else model
-    models = list(dict.fromkeys(map(get_model, named)))
+    models = list(dict.fromkeys(map(get_model, as_list(model))))
     table = None if fits is None else read_fits(fits)
     _check_size(participants, trials, ratings)
     study = _Study(models, _task(models, table, scenario, network, noise) | {"trials": trials}, ratings, seed)

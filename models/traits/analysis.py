@@ -11,6 +11,7 @@ from typing import Any
 from sociometer.models.data.origin import SIMULATED, origin
 from sociometer.models.errors import InputError
 from sociometer.models.extras import require
+from sociometer.models.fitting.workers import Progress
 from sociometer.models.traits.analysis_change import change_table, self_concept_change
 from sociometer.models.traits.analysis_learning import (
     error_over_trials,
@@ -30,7 +31,7 @@ def analyse(
     model: str | None = None,
     network: Any = None,
     seed: int = 0,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress = None,
     cancel: threading.Event | None = None,
     **read: Any,
 ) -> Tables:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from typing import Any
 
@@ -11,6 +11,7 @@ import pandas as pd
 
 from sociometer.models.data.writing import make_folder
 from sociometer.models.errors import InputError
+from sociometer.models.fitting.workers import Progress
 from sociometer.models.traits.collinearity import regressor_correlations
 from sociometer.models.traits.designs import DESIGNS, check_designs, design_events
 from sociometer.models.traits.event_files import event_files, label, labels, write_event_files
@@ -32,7 +33,7 @@ def regressors(
     model: str | None = None,
     network: Any = None,
     task: str = "feedback",
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress = None,
     **read: Any,
 ) -> Tables:
     """The paper's first-level designs, as the tables "events", "correlations", "parameters" and "findings".
@@ -68,7 +69,7 @@ def export_files(events: pd.DataFrame, parameters: pd.DataFrame, task: str = "fe
     return event_files(events, task, sources)
 
 
-def _export(events: pd.DataFrame, used: pd.DataFrame, task: str, output: Any, progress: Callable | None) -> None:
+def _export(events: pd.DataFrame, used: pd.DataFrame, task: str, output: Any, progress: Progress) -> None:
     def files() -> Iterator[tuple[str, str]]:
         designs = events.groupby("design", sort=False)
         for done, (_, design) in enumerate(designs, 1):
