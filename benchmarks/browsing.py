@@ -3,8 +3,9 @@
 import os
 import shutil
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+import psutil
 from measuring import Cost, Peak
 from playwright.sync_api import sync_playwright
 
@@ -14,15 +15,19 @@ QUIET_SECONDS = 0.4
 # the frame that shows it. A message from the server counts as hearing.
 WATCH = """{
   const log = (window.activity = { drawn: 0, heard: 0 });
-  let waiting = false;
-  const drawn = () => {
-    if (waiting) return;
-    waiting = true;
-    requestAnimationFrame(() => setTimeout(() => ((waiting = false), (log.drawn = performance.now()))));
+  const times = (window.firstDrawn = new Map());
+  const pending = [];
+  const note = () => {
+    log.drawn = performance.now();
+    for (const element of pending.splice(0)) if (!times.has(element)) times.set(element, log.drawn);
   };
+  const drawn = (element) => pending.push(element) === 1 && requestAnimationFrame(() => setTimeout(note));
+  const idle = setInterval(() => {
+    if (window.Bokeh?.documents?.[0]?.is_idle) clearInterval(idle), (window.idleAt = performance.now());
+  }, 10);
   for (const [{ prototype }, name] of [[Element, "attachShadow"], [CanvasRenderingContext2D, "clearRect"]]) {
     const original = prototype[name];
-    prototype[name] = function (...values) { drawn(); return original.apply(this, values); };
+    prototype[name] = function (...values) { drawn(this.canvas ?? this); return original.apply(this, values); };
   }
   window.WebSocket = class extends WebSocket {
     constructor(...values) {
@@ -30,9 +35,14 @@ WATCH = """{
       this.addEventListener("message", () => (log.heard = performance.now()));
     }
   };
-  for (const kind of ["click", "change"]) addEventListener(kind, () => (log.asked ??= performance.now()), true);
-  addEventListener("input", () => (log.asked ??= performance.now()), true);
+  for (const kind of ["click", "input"]) addEventListener(kind, () => (log.asked ??= performance.now()), true);
 }"""
+
+# The seconds until Bokeh called the document drawn, and everything whose middle is in the window had been painted.
+FIRST_SCREEN = """() => Math.max(idleAt / 1000, ...[...firstDrawn].map(([element, time]) => {
+  const { top, height } = element.getBoundingClientRect();
+  return height > 0 && top + height / 2 < innerHeight ? time / 1000 : 0;
+}))"""
 
 
 @contextmanager
@@ -57,12 +67,20 @@ def watched_tab(browser):
     return page
 
 
-def settle(page, server):
-    """Wait until both the tab and the server's process are at rest, and give the times of the tab's last activity."""
+def _cpu_of_children():
+    spent = 0
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            spent += sum(child.cpu_times()[:2])
+    return spent
+
+
+def settle(page):
+    """Wait until the tab, the browser and the servers are all at rest, and give the times of the last activity."""
     before, used = None, 0
     while True:
-        now, spent = page.evaluate("activity"), sum(server.cpu_times()[:2])
-        if now == before and spent - used < QUIET_SECONDS / 8:
+        now, spent = page.evaluate("activity"), _cpu_of_children()
+        if now == before and 0 <= spent - used < QUIET_SECONDS / 4:
             return now
         before, used = now, spent
         time.sleep(QUIET_SECONDS)
@@ -72,8 +90,8 @@ def opening_cost(page, server, url):
     """From asking for an address to the end of the last drawing."""
     with Peak(server) as peak:
         page.goto(url, wait_until="commit")
-        page.wait_for_function("window.Bokeh?.documents?.[0]?.is_idle", polling=200)
-        drawn = settle(page, server)["drawn"]
+        page.wait_for_function("window.idleAt", polling=200)
+        drawn = max(settle(page)["drawn"], page.evaluate("idleAt"))
     return Cost(drawn / 1000, peak.megabytes)
 
 
@@ -82,7 +100,7 @@ def action_cost(page, server, action):
     with Peak(server) as peak:
         began = page.evaluate("(delete activity.asked, performance.now())")
         action(page)
-        last = settle(page, server)
+        last = settle(page)
     seconds = (max(last["drawn"], last["heard"]) - last.get("asked", began)) / 1000
     if seconds <= 0:
         raise RuntimeError("The page did not answer.")

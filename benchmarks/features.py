@@ -40,7 +40,7 @@ def long_record(trials):
 
 traits = partial(Feature, sizes=inputs.PEOPLE["traits"], folder=partial(inputs.study, "traits"))
 one_person = partial(Feature, sizes=(48, 192, 1920), folder=long_record)
-FEW = (3, 6, 60)  # for work that takes many fits a person
+FEW = (5, 12, 120)  # for work that takes many fits a person
 
 FEATURES = {
     "Simulate, people": Feature(

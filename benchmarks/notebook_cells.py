@@ -49,7 +49,7 @@ def main():
         page.goto(f"{address}/lab/tree/n.ipynb?token={token}")
         page.wait_for_function("window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'")
         (kernel,) = lab.children()
-        settle(page, kernel)
+        settle(page)
         table("Cell", "Cost")
         for name, source in sources.items():
             row(name, action_cost(page, kernel, lambda page, source=source: page.evaluate(RUN, source)))

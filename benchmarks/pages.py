@@ -1,9 +1,10 @@
 """The pages in Chromium: their first paint, and what people do on them with a study loaded."""
 
-import statistics
+import subprocess
 
 import inputs
-from browsing import action_cost, chromium, opening_cost, watched_tab
+import numpy as np
+from browsing import FIRST_SCREEN, action_cost, chromium, opening_cost, watched_tab
 from measuring import HERE, SOCIOMETER, panel_serve, row, serve, table
 
 from sociometer.explorer.pages import PAGES
@@ -12,7 +13,7 @@ VISITS = 3
 
 
 def explorer(*arguments):
-    return serve([*SOCIOMETER, "open", "--no-browser", *arguments])
+    return serve([*SOCIOMETER, "open", "--no-browser", *arguments], stderr=subprocess.DEVNULL)
 
 
 def first_paint():
@@ -21,15 +22,17 @@ def first_paint():
 
         def visit(key, address, server):
             with watched_tab(browser) as page:
-                return opening_cost(page, server, f"{address}/{key}").seconds
+                whole = opening_cost(page, server, f"{address}/{key}").seconds
+                return page.evaluate(FIRST_SCREEN), whole
 
         places = {"Material page, one empty plot": ("empty_page", *theirs)}
         places |= {entry.title: (key, *ours) for key, entry in PAGES.items()}
         rounds = [[visit(*place) for place in places.values()] for _ in range(1 + VISITS)]
-    later = [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
-    table("Page", "First visit after starting, s", f"Median of the next {VISITS}, s", "Ratio")
-    for title, first, usual in zip(places, rounds[0], later, strict=True):
-        row(title, f"{first:.2f}", f"{usual:.2f}", f"{usual / later[0]:.2f}")
+    later = np.median(rounds[1:], axis=0)
+    table("Page", "First paint, s", "Ratio", "Last drawing, s", "Ratio", "Last drawing, the server's first visit, s")
+    for title, (_, first), usual in zip(places, rounds[0], later, strict=True):
+        ratios = usual / later[0]
+        row(title, *(f"{figure:.2f}" for figure in (usual[0], ratios[0], usual[1], ratios[1], first)))
 
 
 def click(role, name):
