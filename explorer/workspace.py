@@ -43,8 +43,17 @@ class Workspace(param.Parameterized):
 
     @property
     def options(self) -> dict[str, Any]:
-        """What `people`, `fit` and the like have to be told along with the trials."""
-        return {"groups": self.groups, "scale": self.scale, "network": self.network}
+        """What `people`, `fit` and the like have to be told along with the trials.
+
+        Unless one was given, the group order is the one that everybody was fitted with. A few people's fits may
+        share an order by chance, which must not be forced on the others.
+        """
+        from sociometer.models.participants import recorded_groups
+
+        groups, trials, fits = self.groups, self.trials, self.fits
+        if not groups and trials is not None and fits is not None:
+            groups = recorded_groups(fits) if trials["participant"].isin(fits["participant"]).all() else None
+        return {"groups": groups, "scale": self.scale, "network": self.network}
 
     def open(self, page_key: str, participant: str | None = None, model: Any = None) -> None:
         """Show another page in place of this one, on a participant and model if they are given."""

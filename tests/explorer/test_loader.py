@@ -8,7 +8,7 @@ from sociometer.explorer.controls.tables import column_text, table_view
 from sociometer.explorer.controls.upload import DataLoader
 from sociometer.explorer.controls.upload.samples import TEMPLATES
 from sociometer.explorer.workspace import Workspace
-from sociometer.models import get_network, simulate
+from sociometer.models import fit, get_network, simulate
 from sociometer.models.data import limits, table_bytes
 
 TRIALS = "id,group,feedback,rating / a,x,1,0.5 / a,y,0,0.4 / b,x,1,0.7 / b,y,0,"
@@ -118,6 +118,22 @@ def test_adding_a_file_does_not_recode_the_trials_on_the_page(loader):
     loader.adjust(scale=(0, 1))
     loader.accept()
     assert loader.workspace.trials["feedback"].tolist() == [1, 0, 1, 0, 0, 1]
+
+
+def test_simulated_people_cannot_be_added_to_real_ones(loader):
+    load(loader, upload(TRIALS))
+    loader.drop([upload("id,feedback,rating / sim001,1,0.1 / sim001,0,0.2")])
+    loader.adjust(add=True)
+    assert "simulated" in loader.face.review["problem"]
+
+
+def test_every_page_fits_with_the_group_order_of_loaded_fits():
+    trials, workspace = simulate(participants=2, trials=24), Workspace()
+    fits = fit(trials, groups="4,3,2,1")
+    workspace.load(trials, fits)
+    assert workspace.options["groups"] == ["4", "3", "2", "1"]
+    workspace.load(trials, fits[:1])
+    assert workspace.options["groups"] is None
 
 
 def test_the_stand_in_is_never_used_for_a_users_traits_unasked(loader):

@@ -132,6 +132,8 @@ class Draft:
 
     def _added(self, trials: pd.DataFrame, options: Options) -> pd.DataFrame:
         """Both are clean by now, so what was said about the new files' codes cannot touch the trials on the page."""
+        if provenance(trials) == SIMULATED:
+            raise InputError("These people are simulated, so they cannot be added to the real ones on the page.")
         if tuple(options["scale"] or (0, 1)) != tuple(self.held["scale"] or (0, 1)):
             raise InputError("These ratings are on another scale than those on the page, so they cannot be added.")
         if options.get("same_name"):  # someone who was fitted may get more trials, or another name

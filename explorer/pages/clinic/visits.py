@@ -31,7 +31,7 @@ class Visits(pn.viewable.Viewer):
         super().__init__()
         self.workspace, self.case, self.explained = workspace, case, explained
         # A workspace of its own lets the second file use the same participant name as the first.
-        self.second = Workspace(**workspace.options)
+        self.second = Workspace(groups=workspace.groups, scale=workspace.scale, network=workspace.network)
         self.loader = DataLoader(self.second, family=case.person.family, fit=False, samples=False)
         self.other, self.job, self.result = Select(label="Second visit", width=320), JobPanel(), column()
         self._layout = column(words("text", HELP), self.loader, self.other, self.job, self.result)

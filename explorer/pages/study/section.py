@@ -19,7 +19,7 @@ from sociometer.explorer.provenance import provenance
 from sociometer.explorer.workspace import Workspace
 from sociometer.models.errors import InputError
 from sociometer.models.model import REGISTRY
-from sociometer.models.participants import recorded_groups, recorded_network, recorded_scale
+from sociometer.models.participants import recorded_network, recorded_scale
 
 
 class Pending(Exception):
@@ -120,10 +120,8 @@ class Section(pn.viewable.Viewer):
         """The settings under which the fits on the page were made, for fitting further."""
         fits, space = self.fits(), self.workspace
         rules = fits.reindex(columns=["ratings"])["ratings"].dropna()
-        # A few people's fits may share an order by chance, and it must not be forced on the others.
-        everyone = space.trials is not None and space.trials["participant"].isin(fits["participant"]).all()
         return {
-            "groups": space.groups or (recorded_groups(fits) if everyone else None),
+            "groups": space.options["groups"],
             "scale": recorded_scale(fits, space.scale),
             "network": recorded_network(fits, space.network) if space.family == "traits" else None,
             "ratings": next(iter(rules), "step"),
