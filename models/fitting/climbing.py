@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from sociometer.models.compiling import helper, kernel
-from sociometer.models.fitting.objective import Task, differentiate, evaluate, scratch_for
+from sociometer.models.fitting.objective import Packed, differentiate, evaluate, scratch_for
 
 REMEMBERED = 3  # steps that correct the curvature
 
@@ -95,7 +95,7 @@ def climb(
     start: Any,
     step: Any,
     score: Any,
-    task: Task,
+    packed: Packed,
     unit: np.ndarray,
     prior: np.ndarray,
     damping: float,
@@ -109,15 +109,15 @@ def climb(
     information at every step is quickest from far away. BFGS alone finishes better, because the information is
     blind to a parameter whose ratings are fitted exactly.
     """
-    k, work = len(unit), scratch_for(task)
+    k, work = len(unit), scratch_for(packed)
     gradient, trial, move, spare = np.zeros(k), np.zeros(k), np.zeros(k), np.zeros(k)
     curvature, information = np.zeros((k, k)), np.zeros((k, k))
     moves, changes = np.zeros((REMEMBERED, k)), np.zeros((REMEMBERED, k))
-    height = evaluate(start, step, score, task, work, unit) - _penalty(unit, prior)
+    height = evaluate(start, step, score, packed, work, unit) - _penalty(unit, prior)
     taken, moved, stalled = 0, True, 0
     for _ in range(steps if np.isfinite(height) else 0):
         if moved:
-            differentiate(start, step, task, work, unit, spare, information)
+            differentiate(start, step, packed, work, unit, spare, information)
             for a in range(k):
                 spare[a] -= prior[1, a] * (unit[a] - prior[0, a])
                 information[a, a] += prior[1, a]
@@ -132,7 +132,7 @@ def climb(
         if promised > 0:
             for a in range(k):
                 trial[a] = min(max(unit[a] + move[a], 0.0), 1.0)
-            gain = evaluate(start, step, score, task, work, trial) - _penalty(trial, prior) - height
+            gain = evaluate(start, step, score, packed, work, trial) - _penalty(trial, prior) - height
         moved = gain > 0
         if moved:
             height += gain

@@ -21,7 +21,7 @@ AXIS = np.dtype([("low", "f8"), ("high", "f8"), ("pole", "f8"), ("ceiling", "i8"
 _along = helper(along)
 
 
-class Task(NamedTuple):
+class Packed(NamedTuple):
     """All that the compiled code needs of one model and one person."""
 
     axes: np.ndarray
@@ -49,41 +49,41 @@ class Scratch(NamedTuple):
 
 
 @helper
-def scratch_for(task: Task) -> Scratch:
-    k, n, inputs = len(task.axes), len(task.observations), len(task.sources)
+def scratch_for(packed: Packed) -> Scratch:
+    k, n, inputs = len(packed.axes), len(packed.observations), len(packed.sources)
     return Scratch(
         np.zeros(k),
         np.zeros((2, inputs)),
-        np.zeros(task.state_shape),
-        np.zeros((2, len(task.trials) + 1, task.outputs)),
+        np.zeros(packed.state_shape),
+        np.zeros((2, len(packed.trials) + 1, packed.outputs)),
         np.zeros((0, 0, 0)),
         np.zeros(n),
-        np.zeros((n, task.outputs + inputs - task.rule_inputs)),
+        np.zeros((n, packed.outputs + inputs - packed.rule_inputs)),
         np.zeros((k, n)),
     )
 
 
 @helper
-def _decode(task: Task, unit: np.ndarray, values: np.ndarray, inputs: np.ndarray) -> None:
+def _decode(packed: Packed, unit: np.ndarray, values: np.ndarray, inputs: np.ndarray) -> None:
     for j in range(len(unit)):
-        axis = task.axes[j]
+        axis = packed.axes[j]
         values[j] = _along(unit[j], axis.low, values[axis.ceiling] if axis.ceiling >= 0 else axis.high, axis.pole)
     for i in range(len(inputs)):
-        inputs[i] = values[task.sources[i]] if task.sources[i] >= 0 else task.constants[i]
+        inputs[i] = values[packed.sources[i]] if packed.sources[i] >= 0 else packed.constants[i]
 
 
 @helper
-def _roll(start: Any, step: Any, task: Task, work: Scratch, which: int) -> None:
+def _roll(start: Any, step: Any, packed: Packed, work: Scratch, which: int) -> None:
     begin(start, work.inputs[which], work.state, work.out[which])
-    advance(step, work.inputs[which], task.trials, task.extras, work.state, work.out[which], work.history)
+    advance(step, work.inputs[which], packed.trials, packed.extras, work.state, work.out[which], work.history)
 
 
 @helper
-def evaluate(start: Any, step: Any, score: Any, task: Task, work: Scratch, unit: np.ndarray) -> float:
+def evaluate(start: Any, step: Any, score: Any, packed: Packed, work: Scratch, unit: np.ndarray) -> float:
     """The log-likelihood at `unit`, or minus infinity where the model gives no number."""
-    _decode(task, unit, work.values, work.inputs[0])
-    _roll(start, step, task, work, 0)
-    score(work.inputs[0, task.rule_inputs :], task.observations, work.out[0], work.terms, work.slopes)
+    _decode(packed, unit, work.values, work.inputs[0])
+    _roll(start, step, packed, work, 0)
+    score(work.inputs[0, packed.rule_inputs :], packed.observations, work.out[0], work.terms, work.slopes)
     total = 0.0
     for term in work.terms:
         total += term
@@ -106,31 +106,37 @@ def _moments(scores: np.ndarray, gradient: np.ndarray, information: np.ndarray) 
 
 @helper
 def differentiate(
-    start: Any, step: Any, task: Task, work: Scratch, unit: np.ndarray, gradient: np.ndarray, information: np.ndarray
+    start: Any,
+    step: Any,
+    packed: Packed,
+    work: Scratch,
+    unit: np.ndarray,
+    gradient: np.ndarray,
+    information: np.ndarray,
 ) -> None:
     """After `evaluate` at `unit`: the gradient, and the sum of each observation's gradient times itself."""
-    inputs, out, slopes, scores, seen = work.inputs, work.out, work.slopes, work.scores, task.observations
+    inputs, out, slopes, scores, seen = work.inputs, work.out, work.slopes, work.scores, packed.observations
     scores.fill(0.0)
     for j in range(len(unit)):
         here = unit[j]
         nudge = NUDGE if here < 0.5 else -NUDGE
         unit[j] = here + nudge
-        _decode(task, unit, work.values, inputs[1])
+        _decode(packed, unit, work.values, inputs[1])
         unit[j] = here
         per_nudge, moves_rule = 1 / nudge, False
         for i in range(inputs.shape[1]):
             change = (inputs[1, i] - inputs[0, i]) * per_nudge
-            if change != 0 and i < task.rule_inputs:
+            if change != 0 and i < packed.rule_inputs:
                 moves_rule = True
             elif change != 0:
-                column = task.outputs + i - task.rule_inputs
+                column = packed.outputs + i - packed.rule_inputs
                 for o in range(len(seen)):
                     scores[j, o] += slopes[o, column] * change
         if moves_rule:
-            _roll(start, step, task, work, 1)
+            _roll(start, step, packed, work, 1)
             for o in range(len(seen)):
                 row, total = seen[o].row, 0.0
-                for column in range(task.outputs):
+                for column in range(packed.outputs):
                     if slopes[o, column] != 0:  # an output that nothing scores may be missing
                         total += slopes[o, column] * (out[1, row, column] - out[0, row, column])
                 scores[j, o] += total * per_nudge
@@ -138,18 +144,18 @@ def differentiate(
 
 
 @kernel
-def log_likelihoods(start: Any, step: Any, score: Any, task: Task, units: np.ndarray) -> np.ndarray:
+def log_likelihoods(start: Any, step: Any, score: Any, packed: Packed, units: np.ndarray) -> np.ndarray:
     """The log-likelihood at each row of `units`."""
-    work, found = scratch_for(task), np.empty(len(units))
+    work, found = scratch_for(packed), np.empty(len(units))
     for row in range(len(units)):
-        found[row] = evaluate(start, step, score, task, work, units[row])
+        found[row] = evaluate(start, step, score, packed, work, units[row])
     return found
 
 
 @kernel
-def slope(start: Any, step: Any, score: Any, task: Task, unit: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+def slope(start: Any, step: Any, score: Any, packed: Packed, unit: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
     """The log-likelihood at `unit`, its gradient and the information."""
-    work, gradient, information = scratch_for(task), np.zeros(len(unit)), np.zeros((len(unit), len(unit)))
-    value = evaluate(start, step, score, task, work, unit)
-    differentiate(start, step, task, work, unit, gradient, information)
+    work, gradient, information = scratch_for(packed), np.zeros(len(unit)), np.zeros((len(unit), len(unit)))
+    value = evaluate(start, step, score, packed, work, unit)
+    differentiate(start, step, packed, work, unit, gradient, information)
     return value, gradient, information

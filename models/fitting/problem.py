@@ -28,7 +28,7 @@ class Problem:
         self.k, self.n = len(self.names), len(self.observations)
         self._ceilings = [self._position(p.at_most) for p in self.parameters]
         axes = [(*p.bounds, POLES[p.scale], c) for p, c in zip(self.parameters, self._ceilings, strict=True)]
-        task = objective.Task(
+        packed = objective.Packed(
             axes=np.array(axes, objective.AXIS),
             sources=np.array([self._position(kind.fixed.get(name, name)) for name in kind.input_names()], np.int64),
             constants=kind().inputs(),
@@ -40,7 +40,7 @@ class Problem:
             observations=self.observations,
         )
         #: The first arguments of every compiled function over this problem.
-        self.compiled = (*kind.program(), task)
+        self.compiled = (*kind.program(), packed)
 
     def __reduce__(self) -> tuple:
         return type(self), (self.model_class, self.person, self.ratings)
