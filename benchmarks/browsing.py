@@ -38,10 +38,10 @@ WATCH = """{
   for (const kind of ["click", "input"]) addEventListener(kind, () => (log.asked ??= performance.now()), true);
 }"""
 
-# The seconds until Bokeh called the document drawn, and everything whose middle is in the window had been painted.
+# The seconds until Bokeh called the document drawn, and every plot whose middle is in the window had been painted.
 FIRST_SCREEN = """() => Math.max(idleAt / 1000, ...[...firstDrawn].map(([element, time]) => {
   const { top, height } = element.getBoundingClientRect();
-  return height > 0 && top + height / 2 < innerHeight ? time / 1000 : 0;
+  return element instanceof HTMLCanvasElement && height > 0 && top + height / 2 < innerHeight ? time / 1000 : 0;
 }))"""
 
 
@@ -80,7 +80,8 @@ def settle(page):
     before, used = None, 0
     while True:
         now, spent = page.evaluate("activity"), _cpu_of_children()
-        if now == before and 0 <= spent - used < QUIET_SECONDS / 4:
+        resting = now == before and 0 <= spent - used < QUIET_SECONDS / 4
+        if resting and not page.get_by_role("progressbar", name="Progress", exact=True).count():
             return now
         before, used = now, spent
         time.sleep(QUIET_SECONDS)
