@@ -39,8 +39,8 @@ def long_record(trials):
 
 
 traits = partial(Feature, sizes=inputs.PEOPLE["traits"], folder=partial(inputs.study, "traits"))
-one_person = partial(Feature, sizes=(48, 192, 1920), folder=long_record)
-FEW = (5, 12, 120)  # for work that takes many fits a person
+one_person = partial(Feature, sizes=(48, 96, 960), folder=long_record)
+FEW = (5, 10, 100)  # for work that takes many fits a person
 
 FEATURES = {
     "Simulate, people": Feature(

@@ -10,7 +10,7 @@ import pandas as pd
 from sociometer.models import Network, fit, simulate
 
 #: People in a small study, a usual one, and one ten times larger.
-PEOPLE = {"approval": (6, 60, 600), "traits": (5, 46, 460)}
+PEOPLE = {"approval": (5, 40, 400), "traits": (5, 46, 460)}
 MODELS = {"approval": ["belief", "associative"], "traits": ["mixture"]}
 
 rng = np.random.default_rng()
