@@ -49,18 +49,18 @@ class Clock extends EventTarget {
     this.playing = true;
     let [last, owed] = [null, 0];
     const frame = (now) => {
-      this.request = requestAnimationFrame(frame);
       // A tab that was hidden carries on from where it was.
       owed += (Math.min(now - (last ?? now), 250) * this.speed) / 1000;
       last = now;
       const steps = Math.floor(owed);
       owed -= steps;
-      if (steps === 0) return;
-      if (this.trial + steps >= this.length) this.rest(null);
-      else this.seek(this.trial + steps);
+      if (steps > 0 && this.trial + steps >= this.length) this.rest(null);
+      else if (steps > 0) this.seek(this.trial + steps);
+      // Asked for after the views' painting, so that it comes after it. Otherwise they paint on every second frame.
+      if (this.playing) this.request = requestAnimationFrame(frame);
     };
-    this.request = requestAnimationFrame(frame);
     this.seek(this.trial >= this.length ? 0 : this.trial);
+    this.request = requestAnimationFrame(frame);
     this.announce("settled");
   }
 }
