@@ -7,7 +7,7 @@ from measuring import PYTHON, SOCIOMETER, command_cost, row, table
 from sociometer.models import get_model
 
 TRACED = 1800
-IMPORTS = "import pandas, scipy.optimize, numba"
+IMPORTS = "import pandas, scipy, numba"
 COPY = "import pandas; pandas.read_csv('trace.csv').to_csv('copy.csv', index=False)"
 
 
