@@ -7,7 +7,7 @@ from measuring import PYTHON, SOCIOMETER, command_cost, row, table
 from sociometer.models import get_model
 
 TRACED = 1800
-IMPORTS = "import pandas, scipy, numba"
+FIT = "fit trials.csv -o out.csv"
 COPY = "import pandas; pandas.read_csv('trace.csv').to_csv('copy.csv', index=False)"
 
 
@@ -26,7 +26,8 @@ def main():
     table("Command", "Cost", "Beside", "Cost", "Ratio")
     for name, line, code, folder, repeats in (
         ("`--help`", "--help", "import typer, rich.markdown", two, 5),
-        ("`fit`, 2 people", "fit trials.csv -o out.csv", IMPORTS, two, 5),
+        ("`fit`, 2 people", FIT, "import pandas, scipy, numba", two, 5),  # SciPy loads its parts only when asked
+        ("`fit`, 2 people", FIT, "import pandas, scipy.optimize, numba", two, 5),
         (f"`trace`, {TRACED:,} people", "trace trials.csv --fits fits.csv -o trace.csv", COPY, large_study(), 1),
     ):
         pair = ([*SOCIOMETER, *line.split()], [*PYTHON, "-c", code])
