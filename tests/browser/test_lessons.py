@@ -143,8 +143,12 @@ def test_a_teacher_adapts_a_lesson_and_saves_its_run(visit, new_page, tmp_path, 
     assert saved.stat().st_size < 3_000_000
     offline = new_page(offline=True)
     offline.goto(saved.as_uri())
+    for name in ("Back to the start", *["Next trial"] * 3):
+        button(offline, name).click()
+    third = offline.get_by_text("Trial 3: Friends approved.")
+    expect(third).to_have_count(2)
     button(offline, "Play").click()
-    expect(offline.get_by_text("Trial 3: Friends approved.")).to_have_count(2)
+    expect(third).to_have_count(0)
 
     page.get_by_role("link", name="Home").click()
     page.get_by_role("link", name="Start a lesson").click()

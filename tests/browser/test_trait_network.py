@@ -42,12 +42,17 @@ def drawn_edges(page, key="network"):
 
 
 def place_of(page, trait, key="network"):
-    script = f"""([x, y]) => {{
+    """Where a trait is on the screen, once the layout has stopped moving."""
+    script = f"""async ([x, y]) => {{
+        await new Promise((resolve) => setTimeout(() => requestAnimationFrame(resolve), 250));
         const view = Bokeh.index.find_one(({MODEL})("{key}.plot"));
         const box = view.canvas_view.events_el.getBoundingClientRect();
         return [box.left + view.frame.x_scale.compute(x), box.top + view.frame.y_scale.compute(y)];
     }}"""
-    return page.evaluate(script, layout(NETWORK).points[NETWORK.index([trait])[0]].tolist())
+    point, before = layout(NETWORK).points[NETWORK.index([trait])[0]].tolist(), None
+    while (place := page.evaluate(script, point)) != before:
+        before = place
+    return place
 
 
 def test_a_clicked_traits_error_ripples_along_its_shortest_paths(visit):
