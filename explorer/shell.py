@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 import panel as pn
 import panel_material_ui as pmui
 import param
+from bokeh.document import Document
 from panel.io.resources import LOCAL_DIST
 from panel.util import edit_readonly
 
@@ -44,7 +45,7 @@ def shell(key: str, workspace: Workspace | None = None) -> pmui.Page:
     workspace = Workspace() if workspace is None else workspace
     workspace.dark = pn.config.theme == "dark"
     if (document := served_document()) is not None:
-        document.on_session_destroyed(lambda context: workspace.clear())
+        document.on_session_destroyed(lambda context: _end_visit(document, workspace))
         # Panel sets this as it sends the page. A session made afresh for a late connection would ask a CDN instead.
         document.template_variables.setdefault("dist_url", LOCAL_DIST)
     stack = PageStack(workspace)
@@ -64,6 +65,13 @@ def shell(key: str, workspace: Workspace | None = None) -> pmui.Page:
         frame.busy = False  # unlinks it from the process-wide flag, which would tell every visitor of every click
     frame.param.watch(lambda event: workspace.param.update(dark=event.new), "dark_theme")
     return frame
+
+
+def _end_visit(document: Document, workspace: Workspace) -> None:
+    workspace.clear()
+    # Bokeh leaves callbacks that never ran on a destroyed document, which a timer may keep alive. They can hold a
+    # job, and so its trials. The public way to remove one fails once the document is destroyed.
+    document.callbacks._session_callbacks.clear()
 
 
 def _query() -> dict[str, str]:
