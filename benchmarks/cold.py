@@ -6,7 +6,7 @@ from measuring import PYTHON, SOCIOMETER, command_cost, row, table
 
 from sociometer.models import get_model
 
-TRACED = 1800
+TRACED, FITTED = 1800, 10_000
 FIT = "fit trials.csv -o out.csv"
 COPY = "import pandas; pandas.read_csv('trace.csv').to_csv('copy.csv', index=False)"
 
@@ -34,3 +34,10 @@ def main():
         runs = [[command_cost(words, folder) for words in pair] for _ in range(repeats)]
         ours, theirs = (sorted(costs)[repeats // 2] for costs in zip(*runs, strict=True))
         row(name, ours, f"`{code}`", theirs, f"{ours.seconds / theirs.seconds:.2f}")
+
+
+def largest_study():
+    folder = inputs.new_folder()
+    inputs.trials("approval", FITTED).to_csv(folder / "trials.csv", index=False)
+    table("Command", "Cost")
+    row(f"`fit`, {FITTED:,} people", command_cost([*SOCIOMETER, *FIT.split()], folder))
