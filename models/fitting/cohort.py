@@ -47,10 +47,7 @@ def fit(
     adds 90 % posterior intervals, and gives each table of draws to `on_draws`.
     """
     cohort = people(trials, groups, scale, network, **read)
-    chosen = choose_models(model, cohort)
-    # A mistake in the call is refused here, instead of becoming a note on every person.
-    cohort[0].observations(ratings)
-    generator(seed)
+    chosen = check_request(cohort, model, ratings, seed)
     job = partial(fit_person, models=chosen, ratings=ratings, seed=seed)
     run = partial(map_jobs, jobs=jobs, executor=executor, progress=progress, cancel=cancel)
     finished = run(job, cohort)
@@ -59,6 +56,14 @@ def fit(
 
         finished = refine(cohort, chosen, finished, ratings, run, pool, intervals, on_draws)
     return fits_table([row for rows in finished if rows for row in rows], chosen)
+
+
+def check_request(cohort: Sequence[Any], model: Any, ratings: str, seed: int) -> list[Any]:
+    """The models to fit. A mistake in the call is refused here, instead of becoming a note on every person."""
+    chosen = choose_models(model, cohort)
+    cohort[0].observations(ratings)
+    generator(seed)
+    return chosen
 
 
 def choose_models(model: Any, cohort: Sequence[Any]) -> list[Any]:

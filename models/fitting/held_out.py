@@ -9,11 +9,10 @@ import numpy as np
 import pandas as pd
 
 from sociometer.models.errors import InputError
-from sociometer.models.fitting.cohort import choose_models, fit_person, fits_table
+from sociometer.models.fitting.cohort import check_request, fit_person, fits_table
 from sociometer.models.fitting.problem import Problem
 from sociometer.models.fitting.workers import Progress, map_jobs
 from sociometer.models.participants import Groups, Scale, people
-from sociometer.models.seeds import generator
 
 _SCORES = ["held_out", "held_out_n", "rating_error", "constant_error", "training_trials"]
 
@@ -43,9 +42,7 @@ def held_out(
     if not 0 < train < 1:
         raise InputError(f"The share of trials to fit must lie between 0 and 1, such as 0.75, not {train}.")
     cohort = people(trials, groups, scale, network, **read)
-    chosen = choose_models(model, cohort)
-    cohort[0].observations(ratings)
-    generator(seed)
+    chosen = check_request(cohort, model, ratings, seed)
     job = partial(_predict, models=chosen, train=train, ratings=ratings, seed=seed)
     finished = map_jobs(job, cohort, jobs=jobs, executor=executor, progress=progress, cancel=cancel)
     table = fits_table([row for rows in finished if rows for row in rows], chosen)
