@@ -48,7 +48,7 @@ class Workspace(param.Parameterized):
         Unless one was given, the group order is the one that everybody was fitted with. A few people's fits may
         share an order by chance, which must not be forced on the others.
         """
-        from sociometer.models.participants import recorded_groups
+        from sociometer.models.pairing import recorded_groups
 
         groups, trials, fits = self.groups, self.trials, self.fits
         if not groups and trials is not None and fits is not None:
@@ -76,7 +76,7 @@ class Workspace(param.Parameterized):
 def read_data(trials: Any = None, fits: Any = None, people: Any = None, **options: Any) -> dict[str, Any]:
     """A workspace's values, from DataFrames or paths. Options are its `SETTINGS`, and those for `READING` trials."""
     from sociometer.models import data, get_network
-    from sociometer.models.participants import recorded_network, recorded_scale
+    from sociometer.models.pairing import recorded_network, recorded_scale
 
     values = {name: options.pop(name) for name in SETTINGS if options.get(name) is not None}
     read = {name: value for name, value in options.items() if name not in SETTINGS}

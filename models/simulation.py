@@ -14,7 +14,7 @@ from sociometer.models.model import Model
 from sociometer.models.registry import get_model
 from sociometer.models.seeds import generator
 from sociometer.models.traits.change import reratings
-from sociometer.models.traits.network import get_network
+from sociometer.models.traits.network_choice import get_network
 
 NAME_PREFIX = "sim"
 

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from sociometer.models.errors import InputError
-from sociometer.models.participants import Groups, Scale, pair
+from sociometer.models.pairing import pair
+from sociometer.models.participants import Groups, Scale
 
 
 def trace(

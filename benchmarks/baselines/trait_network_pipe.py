@@ -10,7 +10,7 @@ import panel as pn
 import panel_material_ui as pmui
 
 from sociometer.explorer import theme
-from sociometer.explorer.live.trait_view import simulated_task
+from sociometer.explorer.live.trait_setup import simulated_task
 from sociometer.explorer.plots import network_parts
 from sociometer.models import get_model, get_network
 from sociometer.models.traits.layout import layout, paths

@@ -10,9 +10,9 @@ import pandas as pd
 from scipy import stats
 
 from sociometer.models import Phase, get_model, get_scenario
-from sociometer.models.approval.account import CANDIDATES, account
-from sociometer.models.approval.readouts import READOUTS, measure
-from sociometer.models.approval.visits import compare_visits
+from sociometer.models.accounts.account import CANDIDATES, account
+from sociometer.models.accounts.readouts import READOUTS, measure
+from sociometer.models.accounts.visits import compare_visits
 
 DESIGNS = {"Full task": ("published", 192), "Short task": ("published", 64), "21 ratings": ([Phase(21, (0.5,))], 21)}
 

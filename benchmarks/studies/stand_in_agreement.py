@@ -7,7 +7,8 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from sociometer.models import fit, simulate
-from sociometer.models.traits.network import DIRECTIONS, Network, get_network
+from sociometer.models.traits.network import DIRECTIONS, Network
+from sociometer.models.traits.network_choice import get_network
 
 PEOPLE = 100
 SEED = 0

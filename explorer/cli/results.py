@@ -46,7 +46,7 @@ def analyse(
     with progress_bar("Analysing") as progress:
         tables = api.analyse(trials, fits, output, model=model, seed=seed, progress=progress, **read)
     if plots:
-        from sociometer.explorer.plots.trait_analysis import save_plots
+        from sociometer.explorer.report.trait_analysis import save_plots
 
         save_plots(tables, output / "plots.html")
     _conclude(tables, output)

@@ -20,7 +20,7 @@ BAND = 0.9
 _ALONG = np.linspace(0, 1, 121)
 
 
-class Comparison(NamedTuple):
+class OtherCurve(NamedTuple):
     """A second curve for the self-esteem plot: one value a trial, on 0..1, with or without a band."""
 
     label: str
@@ -107,7 +107,7 @@ class ApprovalRun:
         low, high = self.model.band(self.series, BAND, self.person.step)
         return {"low": self.rating(low), "high": self.rating(high)}
 
-    def other(self, comparison: Comparison) -> dict[str, np.ndarray]:
+    def other(self, comparison: OtherCurve) -> dict[str, np.ndarray]:
         curves = {"y": comparison.curve, "low": comparison.low, "high": comparison.high}
         return {name: self.rating(np.clip(curve, 0, 1)) for name, curve in curves.items() if curve is not None}
 

@@ -13,7 +13,7 @@ from sociometer.explorer.controls.player import Player
 from sociometer.explorer.controls.script import script
 from sociometer.explorer.live import approval_cards as cards
 from sociometer.explorer.live.approval_figures import PLOTS, TIME_PLOTS, ApprovalFigures
-from sociometer.explorer.live.approval_run import ApprovalRun, Comparison, phase_marks, responses
+from sociometer.explorer.live.approval_run import ApprovalRun, OtherCurve, phase_marks, responses
 from sociometer.explorer.live.stage import Stage
 from sociometer.models.approval.person import ApprovalPerson
 from sociometer.models.approval.scenarios import get_scenario
@@ -46,7 +46,7 @@ class ApprovalView(pn.viewable.Viewer):
     seed = param.Integer(0, doc="For simulated responses. It stays put, so that they move smoothly with a slider.")
     phases = param.List(doc="The first trial and the label of each phase to mark.")
     pinned: Any = param.Parameter(doc="A model to draw beside this one, on the same trials.")
-    comparison: Any = param.ClassSelector(class_=Comparison, doc="A curve to draw instead of a pinned model's.")
+    comparison: Any = param.ClassSelector(class_=OtherCurve, doc="A curve to draw instead of a pinned model's.")
     show_model = param.Boolean(True, doc="Whether the self-esteem plot and the commentary give the model's account.")
     show_band = param.Boolean(True, doc="Whether the model's curve has the band in which ratings should fall.")
     show_self = param.Boolean(True, doc="Whether the beliefs plot has a row for the self.")
@@ -93,7 +93,7 @@ class ApprovalView(pn.viewable.Viewer):
 
     def compare(self, label: str, curve: np.ndarray, low: Any = None, high: Any = None) -> None:
         """Draw another curve over the self-esteem plot, with a value on 0..1 for each trial."""
-        self.comparison = Comparison(label, curve, low, high)
+        self.comparison = OtherCurve(label, curve, low, high)
 
     def trace(self) -> pd.DataFrame:
         """The trials and the model's account of each, as `sociometer.models.trace` gives them by the step rule."""

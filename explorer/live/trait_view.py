@@ -16,52 +16,17 @@ from sociometer.explorer.live.stage import Stage
 from sociometer.explorer.live.trait_figures import CHARTS
 from sociometer.explorer.live.trait_run import TraitRun
 from sociometer.explorer.live.trait_scene import TraitScene, window_around
+from sociometer.explorer.live.trait_setup import direction_models, playable, simulated_task, with_values_of
 from sociometer.models.errors import InputError
-from sociometer.models.registry import WINNERS, all_models, get_model
-from sociometer.models.traits.layout import layout
-from sociometer.models.traits.model import TraitModel
-from sociometer.models.traits.network import DIRECTIONS, Network, get_network
+from sociometer.models.registry import WINNERS
+from sociometer.models.traits.network import DIRECTIONS, Network
+from sociometer.models.traits.network_choice import get_network
 from sociometer.models.traits.person import TraitPerson
 from sociometer.models.traits.task import SCALE
 
 PLOTS = ("network", *CHARTS)
 BY_HAND = " + added feedback"
-PLAYED_CELLS = 4_000_000  # trials × traits, since a view holds every trait's state after every trial
 SAVED_BYTES = 1_100_000  # of colours and paths, which with Bokeh itself keeps a saved run under 3 MB
-
-
-def simulated_task(network: Network, seed: int = 0, trials: int | None = None) -> TraitPerson:
-    """Feedback from the published task, as a typical learner would earn it. It stays the same as sliders move."""
-    taken = get_model(WINNERS["traits"])().take_task(network, np.random.default_rng(seed), trials, noise=0.5)
-    # The ratings were that learner's, and would be mistaken for those of the model on show.
-    return TraitPerson.of(network, taken.trials["trait"], taken.trials["feedback"], name="Simulated")
-
-
-def playable(person: TraitPerson) -> TraitPerson:
-    """The person, stopped early if all their trials would take too much memory to play."""
-    most = PLAYED_CELLS // person.units
-    return person if len(person.trials) <= most else person.head(most)
-
-
-def with_values_of(model: type[TraitModel], other: TraitModel) -> TraitModel:
-    """A model that takes from another the values of the parameters that they share."""
-    # One rate stands for both, but a φ that the other model fixed is nobody's choice.
-    chosen = {name: value for name, value in other.implied().items() if not isinstance(other.fixed.get(name), float)}
-    return model(**{name: value for name, value in chosen.items() if name in model.parameters()})
-
-
-def direction_models() -> list[type[TraitModel]]:
-    """The plainest model for each direction of propagation."""
-    return [next(model for model in all_models("traits") if model.direction == way) for way in DIRECTIONS]
-
-
-def prepared(network: Network) -> Network:
-    """The network, with its layout and matrices worked out. A job calls this, so that drawing it stalls nobody."""
-    layout(network)
-    simulated_task(network, trials=1)
-    for model in direction_models():
-        model.reach(network)
-    return network
 
 
 class TraitName(param.String):

@@ -17,10 +17,10 @@ from sociometer.explorer.jobs import JobPanel, Progress
 from sociometer.explorer.plots.trait_analysis import correlation_plot, pictures, said
 from sociometer.explorer.workspace import Workspace
 from sociometer.models.data import table_bytes
+from sociometer.models.data.writing import Tables
 from sociometer.models.registry import all_models
 from sociometer.models.traits.analysis import analyse
 from sociometer.models.traits.designs import DESIGNS
-from sociometer.models.traits.findings import Tables
 from sociometer.models.traits.regressors import ONSETS, export_files, regressors
 
 TABLES = {

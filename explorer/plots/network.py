@@ -9,7 +9,7 @@ from bokeh.models.text import PlainText
 from sociometer.explorer import theme
 from sociometer.explorer.plots import network_parts
 from sociometer.models.traits.layout import layout
-from sociometer.models.traits.network import get_network
+from sociometer.models.traits.network_choice import get_network
 from sociometer.models.traits.task import MIDPOINT, SCALE
 
 

@@ -8,10 +8,10 @@ from bokeh.models.annotations.legends import Legend
 from bokeh.plotting import figure
 
 from sociometer.explorer import theme
-from sociometer.models.approval.account import Account
+from sociometer.models.accounts.account import Account
+from sociometer.models.accounts.shifts import Shifts
+from sociometer.models.accounts.wording import Units
 from sociometer.models.approval.person import ApprovalPerson
-from sociometer.models.approval.sentences import Units
-from sociometer.models.traits.shifts import Shifts
 from sociometer.models.traits.task import SCALE
 
 CENTRAL = 14  # traits in a picture

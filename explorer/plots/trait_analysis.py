@@ -1,6 +1,5 @@
 """Plots of the tables that `analyse` and `regressors` return."""
 
-import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,8 +9,7 @@ import pandas as pd
 
 from sociometer.explorer import theme
 from sociometer.explorer.plots import pieces
-from sociometer.models.data import write_bytes
-from sociometer.models.traits.findings import Tables
+from sociometer.models.data.writing import Tables
 
 HEIGHT = 290
 
@@ -127,14 +125,3 @@ def pictures(tables: Tables) -> Iterator[Picture]:
     if len(tables["comparison"]) > 1:
         summary = " ".join(said(tables, "Model comparison"))
         yield Picture("Model comparison", criteria_plot(tables["comparison"]), summary)
-
-
-def save_plots(tables: Tables, path: str | os.PathLike[str]) -> None:
-    """Write the findings and plots of `analyse` as one HTML file that needs no connection."""
-    from sociometer.explorer.report.markup import document
-
-    shown, data = list(pictures(tables)), " ".join(said(tables, "Data"))
-    plots = {f"plot-{number}": hv.render(picture.plot, backend="bokeh") for number, picture in enumerate(shown)}
-    words = {"title": "Trait analysis", "provenance": {"warning": data}, "fitted": ""}
-    html = document("trait_analysis.html", plots, pictures=shown, findings=tables["findings"].itertuples(), **words)
-    write_bytes(path, html.encode())

@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from sociometer.explorer.provenance import Provenance, provenance
-from sociometer.models.approval.account import account
+from sociometer.models.accounts.account import account
+from sociometer.models.accounts.shifts import shifts
 from sociometer.models.errors import InputError
 from sociometer.models.participants import people
-from sociometer.models.traits.shifts import shifts
 
 RESEARCH_ONLY = "These are research models, tested on young adults in a laboratory task."
 NO_NORMS = "They give no diagnosis, and have no norms or cut-offs."

@@ -14,7 +14,7 @@ from sociometer.explorer.controls.script import stylesheet
 from sociometer.explorer.live.saving import bokeh_script
 from sociometer.explorer.report.case import NO_NORMS, RESEARCH_ONLY
 from sociometer.models import __version__
-from sociometer.models.approval.sentences import VERY_LIKELY
+from sociometer.models.accounts.sentences import VERY_LIKELY
 
 PLOT_WIDTH = 680  # pixels: fits inside the margins of both A4 and Letter
 

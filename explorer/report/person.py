@@ -5,9 +5,8 @@ from typing import Any
 from sociometer.explorer.plots.person import ratings_plot, reaction_plot, reaction_summary, shifts_plot, shifts_summary
 from sociometer.explorer.report.case import Case
 from sociometer.explorer.report.markup import document
-from sociometer.models.approval import sentences
-from sociometer.models.approval.account import Account
-from sociometer.models.traits import shifts
+from sociometer.models.accounts import sentences, shifts
+from sociometer.models.accounts.account import Account
 
 TRAITS_LISTED = 24
 

@@ -9,13 +9,13 @@ from sociometer.explorer.plots import comparison, parameters
 from sociometer.explorer.plots.pieces import model_title
 from sociometer.explorer.provenance import provenance
 from sociometer.explorer.report.markup import document
-from sociometer.models.approval.account import CANDIDATES, has_enough_ratings
-from sociometer.models.approval.readouts import READOUTS, measure
-from sociometer.models.approval.sentences import Units
+from sociometer.models.accounts.account import CANDIDATES, has_enough_ratings
+from sociometer.models.accounts.readouts import READOUTS, measure
+from sociometer.models.accounts.wording import Units
 from sociometer.models.fitting.cohort import fit
 from sociometer.models.fitting.comparison import CRITERIA, compare
 from sociometer.models.fitting.notes import beats_constant
-from sociometer.models.participants import fitted
+from sociometer.models.pairing import fitted
 
 
 def fit_study(trials: pd.DataFrame, model: Any = None, **options: Any) -> pd.DataFrame:

@@ -10,12 +10,10 @@ import numpy as np
 import pandas as pd
 
 from sociometer.models.data.questions import quoted
-from sociometer.models.data.writing import make_folder, table_bytes, write_bytes
+from sociometer.models.data.writing import Tables, make_folder, table_bytes, write_bytes
 from sociometer.models.errors import InputError
 
 HOST = "https://raw.githubusercontent.com/"
-
-Tables = dict[str, pd.DataFrame]
 
 
 @dataclass(frozen=True)

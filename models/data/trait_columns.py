@@ -76,6 +76,6 @@ def _words(file: TrialFile, network: "Network | None") -> Texts:
 
 
 def _network(spec: Any) -> "Network":
-    from sociometer.models.traits.network import get_network
+    from sociometer.models.traits.network_choice import get_network
 
     return get_network(None if isinstance(spec, str) and spec == DEFAULT_NETWORK else spec, for_user_data=True)

@@ -20,6 +20,8 @@ _KINDS = {".xlsx": "xlsx", ".tsv": "tsv", ".tab": "tsv"}
 _UNWRITTEN = {".xls", ".xlsm", ".ods", ".json", ".parquet", ".rdata", ".rda", ".rds", ".gz", ".zip"}
 _EXCEL_ROWS = 1_048_575
 
+Tables = dict[str, pd.DataFrame]
+
 
 def write_table(table: pd.DataFrame, path: str | os.PathLike[str], *, inputs: Iterable[Source | None] = ()) -> Path:
     """Save a table as CSV, or as Excel or TSV if the name ends in .xlsx or .tsv."""
@@ -135,3 +137,12 @@ def _write_cell(sheet: Any, row: int, column: int, value: Any) -> None:
         sheet.write_rich_string(row, column, text[0], text[1], text[2:])
     else:
         sheet.write_string(row, column, text)
+
+
+def write_tables(tables: Tables, output: str | os.PathLike[str], inputs: Iterable[Any]) -> None:
+    """Write each table as NAME.csv, unless any of them would replace an input."""
+    folder = make_folder(output)
+    on_disk = [source for source in inputs if isinstance(source, str | os.PathLike | list)]
+    paths = [check_output(folder / f"{name}.csv", on_disk) for name in tables]
+    for path, table in zip(paths, tables.values(), strict=True):
+        write_table(table, path)

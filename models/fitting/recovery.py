@@ -15,11 +15,11 @@ from sociometer.models.errors import InputError
 from sociometer.models.fitting.cohort import fit_person, fits_table
 from sociometer.models.fitting.truths import true_models
 from sociometer.models.fitting.workers import Progress, map_jobs
-from sociometer.models.participants import recorded_network
+from sociometer.models.pairing import recorded_network
 from sociometer.models.registry import as_list, get_model
 from sociometer.models.seeds import generator
 from sociometer.models.simulation import simulate_person
-from sociometer.models.traits.network import get_network
+from sociometer.models.traits.network_choice import get_network
 
 MOST_PEOPLE = 10_000
 #: Without noise a simulated trait rating is far more regular than a real one, which would flatter a planned study.

@@ -9,6 +9,7 @@ from concurrent.futures import CancelledError
 from typing import Any
 
 from sociometer.models.data.origin import SIMULATED, origin
+from sociometer.models.data.writing import Tables, write_tables
 from sociometer.models.errors import InputError
 from sociometer.models.extras import require
 from sociometer.models.fitting.workers import Progress
@@ -19,7 +20,7 @@ from sociometer.models.traits.analysis_learning import (
     model_comparison,
     rate_asymmetry,
 )
-from sociometer.models.traits.findings import Result, Tables, findings_table, write_tables
+from sociometer.models.traits.findings import Result, findings_table
 from sociometer.models.traits.fitted import FittedCohort
 
 

@@ -14,7 +14,8 @@ from sociometer.models.data import Ambiguous, read_fits, read_trials
 from sociometer.models.errors import InputError
 from sociometer.models.fitting.comparison import score_table
 from sociometer.models.fitting.estimates import estimates, rows_of
-from sociometer.models.participants import fitted_to_other_trials, people, recorded_network
+from sociometer.models.pairing import fitted_to_other_trials, recorded_network
+from sociometer.models.participants import people
 from sociometer.models.registry import get_model
 from sociometer.models.tracing import trace
 from sociometer.models.traits.network import Network

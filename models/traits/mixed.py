@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from sociometer.models.data.writing import Tables
 from sociometer.models.extras import require
-from sociometer.models.traits.findings import Tables, p_text
+from sociometer.models.traits.findings import p_text
 
 INTERCEPT = "1"
 MIN_LEVELS = 5  # a variance cannot be estimated usefully from fewer people or traits

@@ -1,4 +1,4 @@
-"""The directed network of traits, its measures, and the choice of which network to use."""
+"""The directed network of traits, and its measures."""
 
 from __future__ import annotations
 
@@ -8,15 +8,13 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from sociometer.models.data import limits
-from sociometer.models.data.datasets import is_fetched, published_network_tables
 from sociometer.models.errors import InputError
 
 if TYPE_CHECKING:
@@ -25,7 +23,7 @@ if TYPE_CHECKING:
 DIRECTIONS = ("forward", "backward", "overall")
 PUBLISHED = "published"
 STAND_IN = "stand-in"
-_LABELS = {PUBLISHED: "Published network (Elder et al., 2023)", STAND_IN: "Stand-in network (model-labelled)"}
+BUILT_IN = {PUBLISHED: "Published network (Elder et al., 2023)", STAND_IN: "Stand-in network (model-labelled)"}
 
 
 def _folded(word: object) -> str:
@@ -108,12 +106,12 @@ class Network:
     @property
     def built_in(self) -> bool:
         """Whether this is the published network or the stand-in, which `get_network` finds by name."""
-        return self.name in _LABELS
+        return self.name in BUILT_IN
 
     @property
     def label(self) -> str:
         """What to call the network wherever it shows."""
-        return _LABELS.get(self.name, f"Network “{self.name}”")
+        return BUILT_IN.get(self.name, f"Network “{self.name}”")
 
     @cached_property
     def digest(self) -> str:
@@ -208,41 +206,3 @@ class Network:
 def _unpack(name: str, traits: tuple[str, ...], communities: tuple[str, ...], bits: np.ndarray) -> Network:
     size = len(traits)
     return Network(name, traits, communities, np.unpackbits(bits, count=size * size).reshape(size, size))
-
-
-def get_network(spec: Any = None, *, for_user_data: bool = False) -> Network:
-    """The network that `spec` names: "published", "stand-in", a path, a networkx graph or a `Network`.
-
-    The default is the published network once it has been fetched. Until then it is the stand-in, except for a user's
-    own trials, whose results on a network that nobody nominated would be wrong. Nothing is downloaded.
-    """
-    if isinstance(spec, Network):
-        return spec
-    if spec is not None and not (isinstance(spec, str) and spec in _LABELS):
-        from sociometer.models.traits.network_files import read_network
-
-        return read_network(spec)
-    if spec == STAND_IN:
-        return _stand_in()
-
-    if is_fetched("elder-network"):
-        return _published()
-    if spec is None and not for_user_data:
-        return _stand_in()
-    raise InputError(
-        "The published trait network has not been downloaded: run `sociometer data fetch elder-network`, "
-        "or choose your own network or the model-labelled stand-in (--network PATH or --network stand-in)."
-    )
-
-
-@cache
-def _stand_in() -> Network:
-    folder = files("sociometer.assets") / STAND_IN
-    with (folder / "edges.csv").open("rb") as edges, (folder / "traits.csv").open("rb") as traits:
-        return Network.from_tables(STAND_IN, pd.read_csv(edges), pd.read_csv(traits))
-
-
-@cache
-def _published() -> Network:
-    """Its files are pinned by checksum, so one reading serves the whole process."""
-    return Network.from_tables(PUBLISHED, *published_network_tables())

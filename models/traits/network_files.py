@@ -18,7 +18,8 @@ from sociometer.models.data.table import Table, key
 from sociometer.models.errors import InputError
 from sociometer.models.traits import nominations
 from sociometer.models.traits.communities import walktrap
-from sociometer.models.traits.network import PUBLISHED, STAND_IN, Network, check_size, get_network
+from sociometer.models.traits.network import PUBLISHED, STAND_IN, Network, check_size
+from sociometer.models.traits.network_choice import get_network
 from sociometer.models.traits.nominations import THRESHOLD, Nominations, number_words
 
 _LAYOUTS = {"nominations": nominations.COLUMNS, "edges": ("source", "target"), "traits": ("trait",)}

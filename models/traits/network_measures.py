@@ -11,10 +11,11 @@ import numpy as np
 import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
+from sociometer.models.data.writing import Tables, write_tables
 from sociometer.models.errors import InputError
 from sociometer.models.traits import communities
-from sociometer.models.traits.findings import Tables, write_tables
-from sociometer.models.traits.network import PUBLISHED, STAND_IN, Network, get_network
+from sociometer.models.traits.network import PUBLISHED, STAND_IN, Network
+from sociometer.models.traits.network_choice import get_network
 from sociometer.models.traits.network_files import read_links
 from sociometer.models.traits.nominations import DEGREES, THRESHOLD, degree_stability
 

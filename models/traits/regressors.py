@@ -9,13 +9,13 @@ from typing import Any
 
 import pandas as pd
 
-from sociometer.models.data.writing import make_folder
+from sociometer.models.data.writing import Tables, make_folder, write_tables
 from sociometer.models.errors import InputError
 from sociometer.models.fitting.workers import Progress
 from sociometer.models.traits.collinearity import regressor_correlations
 from sociometer.models.traits.designs import DESIGNS, check_designs, design_events
 from sociometer.models.traits.event_files import event_files, label, labels, write_event_files
-from sociometer.models.traits.findings import Tables, findings_table, write_tables
+from sociometer.models.traits.findings import findings_table
 from sociometer.models.traits.fitted import FittedCohort, typical
 
 ONSETS = ["rating_onset", "feedback_onset"]

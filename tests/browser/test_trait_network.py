@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from sociometer.explorer.live.trait_view import simulated_task
+from sociometer.explorer.live.trait_setup import simulated_task
 from sociometer.explorer.plots.network_parts import PALETTE, shades
 from sociometer.models import get_model, get_network
 from sociometer.models.traits.layout import layout

@@ -31,11 +31,11 @@ class Reading:
         for name, value in dials.items():
             low, high = self.experiment.model.parameters()[name].get_soft_bounds()
             assert name in self.experiment.sliders and low <= value <= high
-        return self.experiment.cases[view].at(**dials)
+        return self.experiment.learners[view].at(**dials)
 
     def run(self, view=0, person=None, **dials):
         """Each output, indexed by trial, with the start at 0."""
-        run = self.model(view, **dials).run(person or self.experiment.cases[view].person)
+        run = self.model(view, **dials).run(person or self.experiment.learners[view].person)
         series = {name: np.append(first, run[name]) for name, first in run["start"].items()}
         if "self_alpha" in run:
             a, b = run["state"][:, :, 0].T
@@ -46,7 +46,7 @@ class Reading:
         return self.run(view, **dials)["self_esteem"]
 
     def traits(self, **dials):
-        return self.model(**dials).expectations(self.experiment.cases[0].person)["expectation"]
+        return self.model(**dials).expectations(self.experiment.learners[0].person)["expectation"]
 
 
 def percent(share):
@@ -65,7 +65,7 @@ def test_no_lesson_goes_untested():
 def test_beliefs():
     lesson = Reading("beliefs")
     ada, ben = lesson.run(0), lesson.run(1)
-    assert list(lesson.experiment.cases[0].person.trials["feedback"]) == [0] * 10
+    assert list(lesson.experiment.learners[0].person.trials["feedback"]) == [0] * 10
     assert ada["mean"][0] == pytest.approx(0.7) == ben["mean"][0]
     assert ada["mean"][-1] < ben["mean"][-1] and lesson.answer.startswith("Ada")
 
@@ -96,7 +96,7 @@ def test_beliefs():
 
 def test_surprise():
     lesson = Reading("surprise")
-    run, trials = lesson.run(), lesson.experiment.cases[0].person.trials
+    run, trials = lesson.run(), lesson.experiment.learners[0].person.trials
     esteem, told = run["self_esteem"], np.flatnonzero(~np.isnan(trials["feedback"]))
     assert [(t + 1, trials["group"][t], trials["feedback"][t]) for t in told] == [
         (10, 0, 1),
@@ -132,7 +132,7 @@ def settled(values):
 
 def test_speedometer():
     lesson = Reading("speedometer")
-    run, feedback = lesson.run(), lesson.experiment.cases[0].person.trials["feedback"]
+    run, feedback = lesson.run(), lesson.experiment.learners[0].person.trials["feedback"]
     esteem = run["self_esteem"]
     assert (feedback[:40].mean(), feedback[40:].mean(), len(feedback[40:])) == (0.5, 0.8, 200)
     before, peak, after = esteem[21:41].mean(), esteem.max(), settled(esteem)
@@ -170,7 +170,7 @@ def test_a_steady_environment_leaves_an_offset_that_grows_with_forgetting(patter
 def test_brittle():
     lesson = Reading("brittle")
     eva, finn = lesson.run(0), lesson.run(1)
-    assert list(lesson.experiment.cases[0].person.trials["feedback"][:21]) == [1] * 20 + [0]
+    assert list(lesson.experiment.learners[0].person.trials["feedback"][:21]) == [1] * 20 + [0]
     assert {name for name, value in lesson.model(0).values().items() if value != lesson.model(1).values()[name]} == {
         "zeta"
     }
@@ -213,7 +213,7 @@ def test_two_accounts():
 
 def test_where_the_two_accounts_differ():
     lesson = Reading("two-accounts")
-    (belief, association), person = (lesson.model(0), lesson.model(1)), lesson.experiment.cases[0].person
+    (belief, association), person = (lesson.model(0), lesson.model(1)), lesson.experiment.learners[0].person
     run = association.run(person)
     nudges = run["mood"][1:] - association.gamma * run["mood"][:-1]
     assert nudges == pytest.approx(association.w1 * run["prediction_error"][1:])
@@ -233,7 +233,7 @@ def test_where_the_two_accounts_differ():
 
 def test_one_remark():
     lesson = Reading("one-remark")
-    network = lesson.experiment.cases[0].person.network
+    network = lesson.experiment.learners[0].person.network
     friendly, sociable, witty = network.index(["Friendly", "Sociable", "Witty"])
     assert network.adjacency[sociable, friendly] and network.adjacency[friendly, witty]
     before, after = lesson.traits()
@@ -254,7 +254,7 @@ def test_one_remark():
 
 def test_good_news():
     lesson = Reading("good-news")
-    model, person = lesson.model(), lesson.experiment.cases[0].person
+    model, person = lesson.model(), lesson.experiment.learners[0].person
     assert sorted(person.trials["feedback"]) == [2] * 74 + [6] * 74 and len(person.network.community_names) == 5
     typical = type(model)()  # the defaults are the published medians
     assert model.values() == typical.values()

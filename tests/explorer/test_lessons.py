@@ -40,7 +40,7 @@ def upload(page, data):
 
 def test_the_guides_example_does_what_it_says():
     lesson = read_lesson("mine.md", EXAMPLE.encode())
-    case = lesson.experiment.cases[0]
+    case = lesson.experiment.learners[0]
 
     def left_after_ten(**dials):
         esteem = case.at(**dials).run(case.person)["self_esteem"]
@@ -132,7 +132,7 @@ def test_a_slip_of_the_hand_gives_a_lesson_or_a_message(key, place, cut, typed):
     except InputError as error:
         assert str(error).startswith("mine.md: ")
     else:
-        assert lesson.correct < len(lesson.choices) and all(len(c.person.trials) for c in lesson.experiment.cases)
+        assert lesson.correct < len(lesson.choices) and all(len(c.person.trials) for c in lesson.experiment.learners)
 
 
 def test_prose_runs_nothing_and_fetches_nothing():
@@ -147,10 +147,10 @@ def test_prose_runs_nothing_and_fetches_nothing():
 
 def test_written_feedback_is_given_exactly():
     settings = 'model = "belief"\nfeedback = ["2 x Old friends + -", "Critics .−", "Old friends +"]'
-    person = lesson_with(settings).experiment.cases[0].person
+    person = lesson_with(settings).experiment.learners[0].person
     assert person.groups == ("Old friends", "Critics") and list(person.trials["group"]) == [0, 0, 0, 0, 1, 1, 0]
     np.testing.assert_array_equal(person.trials["feedback"], [1, 0, 1, 0, np.nan, 0, 1])
-    table = lesson_with('model = "base"\nfeedback = ["2 x clear-headed 7 1"]').experiment.cases[0].person.table()
+    table = lesson_with('model = "base"\nfeedback = ["2 x clear-headed 7 1"]').experiment.learners[0].person.table()
     assert list(table["trait"]) == ["Clear-headed"] * 4 and list(table["feedback"]) == [7, 1, 7, 1]
 
 

@@ -3,10 +3,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sociometer.explorer.live.trait_view import TraitView, simulated_task
+from sociometer.explorer.live.trait_setup import simulated_task
+from sociometer.explorer.live.trait_view import TraitView
 from sociometer.explorer.plots.network import network_plot
 from sociometer.models import InputError, all_models, get_model, people
-from sociometer.models.traits.network import Network, get_network
+from sociometer.models.traits.network import Network
+from sociometer.models.traits.network_choice import get_network
 from sociometer.models.traits.person import TraitPerson
 
 
@@ -94,7 +96,7 @@ def test_a_slider_sends_one_small_message_and_keeps_the_feedback(network, most_b
 
 
 def test_a_run_too_large_to_hold_plays_its_first_trials_and_says_so(monkeypatch):
-    monkeypatch.setattr("sociometer.explorer.live.trait_view.PLAYED_CELLS", 148 * 50)
+    monkeypatch.setattr("sociometer.explorer.live.trait_setup.PLAYED_CELLS", 148 * 50)
     view = TraitView(network="stand-in", title="Ann")
     view.model.alpha_pos, view.trait = 0.9, "Witty"
     run = view.stage.run

@@ -11,7 +11,8 @@ from scipy.spatial.distance import pdist
 
 from sociometer.models.errors import InputError
 from sociometer.models.traits.layout import layout, paths
-from sociometer.models.traits.network import DIRECTIONS, Network, get_network
+from sociometer.models.traits.network import DIRECTIONS, Network
+from sociometer.models.traits.network_choice import get_network
 from sociometer.models.traits.task import deal, feedback_for
 
 

@@ -7,12 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sociometer.models import InputError, all_models, get_model, get_network, people, readouts, simulate
-from sociometer.models.approval.account import Account, Interval, account
-from sociometer.models.approval.readouts import HORIZON, READOUTS, measure
-from sociometer.models.approval.sentences import YOU, Units, account_table, readings, verdict
-from sociometer.models.approval.visits import compare_visits
-from sociometer.models.approval.what_if import slowed, softened, what_if
-from sociometer.models.traits.shifts import compare_trait_visits, findings, overview, shifts
+from sociometer.models.accounts.account import Account, account
+from sociometer.models.accounts.intervals import Interval
+from sociometer.models.accounts.readouts import HORIZON, READOUTS, measure
+from sociometer.models.accounts.sentences import account_table, readings, verdict
+from sociometer.models.accounts.shifts import findings, overview, shifts
+from sociometer.models.accounts.visits import compare_trait_visits, compare_visits
+from sociometer.models.accounts.what_if import slowed, softened, what_if
+from sociometer.models.accounts.wording import YOU, Units
 
 TRUTH = {"w0": 0.6, "w1": 0.15, "gamma": 0.7, "sigma": 0.03}
 

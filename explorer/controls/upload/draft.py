@@ -13,7 +13,8 @@ from sociometer.models.data.questions import Ambiguous, listed
 from sociometer.models.data.table import Table
 from sociometer.models.data.trials import Reading
 from sociometer.models.errors import InputError
-from sociometer.models.participants import fitted_to_other_trials, pair, people, recorded_scale
+from sociometer.models.pairing import fitted_to_other_trials, pair, recorded_scale
+from sociometer.models.participants import people
 from sociometer.models.traits.network import PUBLISHED, STAND_IN
 
 Upload = tuple[str, bytes]

@@ -18,8 +18,8 @@ from sociometer.explorer.plots.person import reaction_plot, reaction_summary
 from sociometer.explorer.report.case import Case
 from sociometer.explorer.report.markup import part
 from sociometer.explorer.workspace import Workspace
-from sociometer.models.approval import sentences
-from sociometer.models.approval.account import Account
+from sociometer.models.accounts import sentences
+from sociometer.models.accounts.account import Account
 from sociometer.models.registry import models
 
 

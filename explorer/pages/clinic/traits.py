@@ -14,7 +14,7 @@ from sociometer.explorer.pages.clinic.widgets import lazy_tabs, words
 from sociometer.explorer.plots.person import CENTRAL, shifts_plot, shifts_summary
 from sociometer.explorer.report.case import Case
 from sociometer.explorer.workspace import Workspace
-from sociometer.models.traits import shifts
+from sociometer.models.accounts import shifts
 
 
 class TraitSection:

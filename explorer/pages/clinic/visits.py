@@ -17,11 +17,10 @@ from sociometer.explorer.pages.clinic.widgets import fitted_view, words
 from sociometer.explorer.plots.person import shifts_plot, shifts_summary
 from sociometer.explorer.report.case import Case
 from sociometer.explorer.workspace import Workspace
-from sociometer.models.approval.readouts import READOUTS
-from sociometer.models.approval.sentences import Units
-from sociometer.models.approval.visits import CAUTION, check_comparable, compare_visits
+from sociometer.models.accounts.readouts import READOUTS
+from sociometer.models.accounts.visits import CAUTION, check_comparable, compare_trait_visits, compare_visits
+from sociometer.models.accounts.wording import Units
 from sociometer.models.errors import InputError
-from sociometer.models.traits.shifts import compare_trait_visits
 
 HELP = "The person above is the first visit. Choose the second from the data already loaded, or add its file here."
 

@@ -11,9 +11,9 @@ from sociometer.explorer.live.approval_run import phase_marks
 from sociometer.explorer.pages.clinic.widgets import fitted_view, words
 from sociometer.explorer.report.case import Case
 from sociometer.explorer.report.markup import part
-from sociometer.models.approval.account import Account
+from sociometer.models.accounts.account import Account
+from sociometer.models.accounts.what_if import MEMORY_ROLES, REACTION_ROLES, Simulation, say, what_if, with_role
 from sociometer.models.approval.scenarios import SCENARIOS
-from sociometer.models.approval.what_if import MEMORY_ROLES, REACTION_ROLES, Simulation, say, what_if, with_role
 
 CAUTION = "This is a simulation, not a forecast of treatment. It shows what the fitted model would do."
 

@@ -13,7 +13,7 @@ from sociometer.explorer.live.approval_view import ApprovalView
 from sociometer.explorer.live.saving import run_html
 from sociometer.explorer.live.trait_view import TraitView
 from sociometer.explorer.pages.lessons.contest import Contest, Round, name_of
-from sociometer.explorer.pages.lessons.experiment import Case, Experiment
+from sociometer.explorer.pages.lessons.experiment import Experiment, Learner
 
 # The window, less the header, the list of lessons and the controls.
 ROOM = "clamp(480px, 100vh - 250px, min(64vw, 1000px))"
@@ -27,7 +27,7 @@ class Bench:
         self.experiment = experiment
         self.player = Player(trial=0, speed=experiment.speed)
         self.dials = experiment.model.copy()
-        self.views = [self._view(case) for case in experiment.cases]
+        self.views = [self._view(learner) for learner in experiment.learners]
         self.contest = Contest(experiment, self._show_round) if experiment.fit else None
         sliders = ParameterSliders(self.dials, experiment.sliders, stylesheets=[stylesheet("lesson-sheet")])
         controls: list[Any] = [sliders] if experiment.sliders else []
@@ -40,8 +40,8 @@ class Bench:
         """Go back to the lesson's own settings, and play from the beginning."""
         self.dials.param.update(self.experiment.model.values())
         if self.contest:
-            for case, view in zip(self.experiment.cases, self.views, strict=True):
-                view.param.update(model=case.at(), person=case.person, observed=False, title=_title(case))
+            for learner, view in zip(self.experiment.learners, self.views, strict=True):
+                view.param.update(model=learner.at(), person=learner.person, observed=False, title=_title(learner))
             self.contest.verdict = ""
         self.controls.visible = True
         self.player.play()
@@ -56,54 +56,54 @@ class Bench:
         values = view.model.written(self.experiment.sliders)
         return f"{view.title}: the {view.model.key} model{values and f', {values}'}."
 
-    def _view(self, case: Case) -> Any:
+    def _view(self, learner: Learner) -> Any:
         experiment = self.experiment
         # The commentary is about self-esteem or a trait's value, and would distract from a fit or a lone belief.
-        commentary = case.model.family == "traits" or ("esteem" in experiment.plots and not experiment.fit)
-        height = f"calc({ROOM} / {len(experiment.cases)} - {MARGINS + COMMENTARY * commentary}px)"
+        commentary = learner.model.family == "traits" or ("esteem" in experiment.plots and not experiment.fit)
+        height = f"calc({ROOM} / {len(experiment.learners)} - {MARGINS + COMMENTARY * commentary}px)"
         shared: dict[str, Any] = {"plots": experiment.plots, "player": self.player, "height": height}
-        if case.model.family == "traits":
-            return TraitView(case.at(), case.person, trait=experiment.trait, title=_title(case), **shared)
+        if learner.model.family == "traits":
+            return TraitView(learner.at(), learner.person, trait=experiment.trait, title=_title(learner), **shared)
         responds = experiment.ratings or experiment.fit
-        silent = case.person.trials.copy()
+        silent = learner.person.trials.copy()
         silent["rating"] = np.nan
         return ApprovalView(
-            case.at(),
+            learner.at(),
             # Someone observed who gave no responses: the plots then show the model's account and nothing else.
-            case.person if responds else replace(case.person, trials=silent),
+            learner.person if responds else replace(learner.person, trials=silent),
             observed=not responds,
             show_simulated=responds,
             show_band=responds,
             show_self="esteem" in experiment.plots,
             commentary=commentary,
-            phases=case.phases,
+            phases=learner.phases,
             seed=experiment.seed,
-            title=_title(case),
+            title=_title(learner),
             conceal=True,
             **shared,
         )
 
     def _turn(self, *events: Any) -> None:
         moved = {event.name: event.new for event in events}
-        for case, view in zip(self.experiment.cases, self.views, strict=True):
-            values = case.at(**moved).values()
-            view.model.param.update({name: values[name] for name in moved.keys() & values.keys() - case.held})
+        for learner, view in zip(self.experiment.learners, self.views, strict=True):
+            values = learner.at(**moved).values()
+            view.model.param.update({name: values[name] for name in moved.keys() & values.keys() - learner.held})
             if self.experiment.pin:
-                unmoved = view.model.values() == case.model.values()
+                unmoved = view.model.values() == learner.model.values()
                 if unmoved != (view.pinned is None):
-                    view.pinned = None if unmoved else case.at()
+                    view.pinned = None if unmoved else learner.at()
 
     def _show_round(self, played: Round) -> None:
-        for place, (case, view) in enumerate(zip(self.experiment.cases, self.views, strict=True)):
-            title = f"{name_of(case)}, fitted to a simulated person: BIC {played.scores[place]:.0f}"
+        for place, (learner, view) in enumerate(zip(self.experiment.learners, self.views, strict=True)):
+            title = f"{name_of(learner)}, fitted to a simulated person: BIC {played.scores[place]:.0f}"
             title += " (better)" if place == played.winner else ""
             view.param.update(model=played.fitted[place], person=played.person, observed=True, title=title)
         self.player.param.update(playing=False)
         self.player.seek(None)
 
 
-def _title(case: Case) -> str:
-    return f"{case.title} (simulated)" if case.title else "A simulated person"
+def _title(learner: Learner) -> str:
+    return f"{learner.title} (simulated)" if learner.title else "A simulated person"
 
 
 def box(name: str, *objects: Any, **params: Any) -> pn.Column:

@@ -7,7 +7,7 @@ import param
 
 from sociometer.explorer.controls.script import Script, component, stylesheet
 from sociometer.explorer.jobs import JobPanel
-from sociometer.explorer.pages.lessons.experiment import Case, Experiment
+from sociometer.explorer.pages.lessons.experiment import Experiment, Learner
 from sociometer.models.errors import InputError
 from sociometer.models.fitting.cohort import fit_person
 from sociometer.models.seeds import generator
@@ -17,7 +17,7 @@ FEWEST_TRIALS = 6
 
 
 class Round(NamedTuple):
-    """Each model's fit and its BIC, in the order of the experiment's cases, which `maker` and `winner` index."""
+    """Each model's fit and its BIC, in the order of the experiment's learners, which `maker` and `winner` index."""
 
     person: Any
     maker: int
@@ -31,10 +31,10 @@ class Round(NamedTuple):
 
 def play_round(experiment: Experiment, number: int, trials: int) -> Round:
     """Toss a coin for the model that makes this person, and fit both models without telling them."""
-    rng, kinds = generator(experiment.seed, number), [type(case.model) for case in experiment.cases]
+    rng, kinds = generator(experiment.seed, number), [type(learner.model) for learner in experiment.learners]
     maker = int(rng.integers(len(kinds)))
-    case = experiment.cases[maker]
-    person = case.model.simulate(case.person, rng).head(trials)
+    learner = experiment.learners[maker]
+    person = learner.model.simulate(learner.person, rng).head(trials)
     rows = fit_person(person, kinds)
     for row in rows:
         if "bic" not in row:
@@ -43,8 +43,8 @@ def play_round(experiment: Experiment, number: int, trials: int) -> Round:
     return Round(person, maker, fitted, [row["bic"] for row in rows])
 
 
-def name_of(case: Case) -> str:
-    return case.title or case.model.title
+def name_of(learner: Learner) -> str:
+    return learner.title or learner.model.title
 
 
 class Contest(Script):
@@ -59,7 +59,7 @@ class Contest(Script):
     _stylesheets = [stylesheet("lessons")]
 
     def __init__(self, experiment: Experiment, on_round: Callable[[Round], None]) -> None:
-        longest = min(len(case.person.trials) for case in experiment.cases)
+        longest = min(len(learner.person.trials) for learner in experiment.learners)
         lengths = [longest // share for share in SHARES if share == 1 or longest // share >= FEWEST_TRIALS]
         super().__init__(lengths=lengths, trials=longest, sizing_mode="stretch_width", margin=4)
         self.job, self._experiment, self._on_round = JobPanel(), experiment, on_round
@@ -76,7 +76,7 @@ class Contest(Script):
             )
 
     def _report(self, number: int, played: Round) -> None:
-        names: Sequence[str] = [name_of(case) for case in self._experiment.cases]
+        names: Sequence[str] = [name_of(learner) for learner in self._experiment.learners]
         right = played.winner == played.maker
         self._right[len(played.person.trials)].append(right)
         verdict = (

@@ -10,7 +10,8 @@ from sociometer.explorer.live import approval_figures, trait_view
 from sociometer.explorer.pages.lessons.feedback import Phases, approval_feedback, trait_feedback
 from sociometer.models.errors import InputError
 from sociometer.models.registry import get_model
-from sociometer.models.traits.network import PUBLISHED, STAND_IN, get_network
+from sociometer.models.traits.network import PUBLISHED, STAND_IN
+from sociometer.models.traits.network_choice import get_network
 
 MAX_SLIDERS = 2
 MAX_VIEWS = {"approval": 2, "traits": 1}
@@ -48,7 +49,7 @@ _ONLY_FOR = {"approval": ("pin", "ratings", "fit"), "traits": ("network", "trait
 
 
 @dataclass(frozen=True)
-class Case:
+class Learner:
     """One simulated person. The sliders leave alone the parameters that are `held`."""
 
     title: str
@@ -71,7 +72,7 @@ class Experiment:
     """`model` holds the sliders' starting values. docs/teachers.md describes the other settings."""
 
     model: Any
-    cases: tuple[Case, ...]
+    learners: tuple[Learner, ...]
     plots: tuple[str, ...]
     sliders: tuple[str, ...] = ()
     speed: float = 6
@@ -108,7 +109,7 @@ def _model(kind: Any, values: dict[str, Any]) -> Any:
     return kind(**values)
 
 
-def _case(view: dict[str, Any], settings: dict[str, Any], shared: Any) -> Case:
+def _learner(view: dict[str, Any], settings: dict[str, Any], shared: Any) -> Learner:
     _check(view, VIEW_SETTINGS, "view setting")
     kind, own = get_model(view.get("model", shared)), view.get("values", {})
     if kind.family != shared.family:
@@ -121,18 +122,20 @@ def _case(view: dict[str, Any], settings: dict[str, Any], shared: Any) -> Case:
     else:
         person, phases = trait_feedback(feedback, seed, get_network(settings.get("network", STAND_IN))), []
         person.network.index([settings["trait"]] if "trait" in settings else [])
-    return Case(view.get("title", ""), _model(kind, values | own), frozenset(own), person, phases)
+    return Learner(view.get("title", ""), _model(kind, values | own), frozenset(own), person, phases)
 
 
 def _check_controls(experiment: Experiment) -> None:
-    cases = experiment.cases
+    learners = experiment.learners
     if len(experiment.sliders) > MAX_SLIDERS:
         raise InputError(f"A lesson has at most {MAX_SLIDERS} sliders. Keep those that matter.")
     for name in experiment.sliders:
         check_known(name, experiment.model.parameters(), f"{experiment.model.key} parameter")
-        if not any(name in case.model.parameters() and name not in case.held for case in cases):
+        if not any(name in learner.model.parameters() and name not in learner.held for learner in learners):
             raise InputError(f"The slider {name} would move nothing, because every view fixes or lacks it.")
-    if experiment.fit and (len({case.model.key for case in cases}) != 2 or experiment.sliders or experiment.pin):
+    if experiment.fit and (
+        len({learner.model.key for learner in learners}) != 2 or experiment.sliders or experiment.pin
+    ):
         raise InputError("With fit = true, give two views with different models, and neither sliders nor pin.")
 
 
@@ -156,7 +159,7 @@ def read_experiment(text: str) -> Experiment:
         check_known(plot, PLOTS[model.family], "plot")
     experiment = Experiment(
         model,
-        tuple(_case(view, settings, model) for view in views),
+        tuple(_learner(view, settings, model) for view in views),
         tuple(dict.fromkeys(plots)),
         tuple(dict.fromkeys(settings.get("sliders", ()))),
         **{name: settings[name] for name in ("speed", "seed", "pin", "ratings", "fit", "trait") if name in settings},

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sociometer.explorer.live.approval_run import phase_marks
-from sociometer.explorer.live.trait_view import simulated_task
+from sociometer.explorer.live.trait_setup import simulated_task
 from sociometer.models.approval.person import ApprovalPerson
 from sociometer.models.approval.scenarios import get_scenario
 from sociometer.models.data import limits

@@ -6,7 +6,8 @@ from typing import Any
 from sociometer.explorer.provenance import Provenance, provenance
 from sociometer.explorer.workspace import Workspace
 from sociometer.models.errors import InputError
-from sociometer.models.participants import fitted, fitted_model, people
+from sociometer.models.pairing import fitted, fitted_model
+from sociometer.models.participants import people
 from sociometer.models.registry import all_models
 
 

@@ -12,10 +12,11 @@ from sociometer.explorer.controls.layout import column
 from sociometer.explorer.controls.player import Player
 from sociometer.explorer.live.approval_run import BAND, ApprovalRun
 from sociometer.explorer.live.approval_view import ApprovalView
-from sociometer.explorer.live.trait_view import TraitView, playable, simulated_task
+from sociometer.explorer.live.trait_setup import playable, simulated_task
+from sociometer.explorer.live.trait_view import TraitView
 from sociometer.explorer.pages.participants.entry import Entry
 from sociometer.models.approval.scenarios import SCENARIOS
-from sociometer.models.participants import recorded_network
+from sociometer.models.pairing import recorded_network
 from sociometer.models.traits.task import SCALE
 
 

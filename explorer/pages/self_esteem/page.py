@@ -10,7 +10,7 @@ from sociometer.explorer.live.approval_view import ApprovalView
 from sociometer.explorer.live.saving import run_html
 from sociometer.explorer.pages.live.page import HEIGHT, LivePage
 from sociometer.explorer.pages.self_esteem import feedback
-from sociometer.explorer.pages.self_esteem.widgets import Widgets
+from sociometer.explorer.pages.self_esteem.widgets import SelfEsteemWidgets
 from sociometer.explorer.provenance import Provenance
 
 
@@ -48,7 +48,7 @@ class SelfEsteem(LivePage):
 
     def build(self) -> Any:
         notice = self.settings.apply(self.workspace.query)
-        return Widgets(self, notice).layout
+        return SelfEsteemWidgets(self, notice).layout
 
     def _shown(self) -> dict[str, Any]:
         subject = (self.who.provenance if self.who else Provenance()).subject

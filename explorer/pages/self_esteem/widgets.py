@@ -13,7 +13,7 @@ OWN_PHASES, OWN_TRIALS = "own-phases", "own-trials"
 FIRST_PHASES = "48:0.85,0.7,0.3,0.15;48:0.4,0.3,0.1,0.05"
 
 
-class Widgets(LiveWidgets):
+class SelfEsteemWidgets(LiveWidgets):
     def __init__(self, page: Any, notice: str) -> None:
         super().__init__(page)
         self.scenario = select("Feedback")

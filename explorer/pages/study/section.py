@@ -19,7 +19,7 @@ from sociometer.explorer.provenance import provenance
 from sociometer.explorer.workspace import Workspace
 from sociometer.models.errors import InputError
 from sociometer.models.model import REGISTRY
-from sociometer.models.participants import recorded_network, recorded_scale
+from sociometer.models.pairing import recorded_network, recorded_scale
 
 
 class Pending(Exception):

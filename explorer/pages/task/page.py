@@ -42,7 +42,7 @@ class Task(Page):
         from sociometer.explorer.pages.clinic.caseload import start_explaining
         from sociometer.explorer.pages.clinic.widgets import report_button, retry_button
         from sociometer.explorer.report.case import case_of
-        from sociometer.models.approval.sentences import YOU
+        from sociometer.models.accounts.wording import YOU
         from sociometer.models.data import read_trials
 
         trials = read_trials(table)

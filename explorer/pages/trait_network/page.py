@@ -7,11 +7,13 @@ import param
 
 from sociometer.explorer.controls.model_choice import ModelChoice
 from sociometer.explorer.jobs import JobPanel
-from sociometer.explorer.live.trait_view import TraitName, TraitView, prepared, simulated_task
+from sociometer.explorer.live.trait_setup import prepared, simulated_task
+from sociometer.explorer.live.trait_view import TraitName, TraitView
 from sociometer.explorer.pages.live.page import HEIGHT, LivePage
-from sociometer.explorer.pages.trait_network.widgets import OWN, Widgets
+from sociometer.explorer.pages.trait_network.widgets import OWN, TraitNetworkWidgets
 from sociometer.models.errors import InputError
-from sociometer.models.traits.network import PUBLISHED, STAND_IN, Network, get_network
+from sociometer.models.traits.network import PUBLISHED, STAND_IN, Network
+from sociometer.models.traits.network_choice import get_network
 from sociometer.models.traits.person import TraitPerson
 
 AT_ONCE = 300  # traits; a larger network is laid out by a job, or other visitors would wait
@@ -77,7 +79,7 @@ class TraitNetwork(LivePage):
         return self.view.html("How feedback spreads through the self-concept", self.caption())
 
     def build(self) -> Any:
-        return Widgets(self, self.settings.apply(self.workspace.query)).layout
+        return TraitNetworkWidgets(self, self.settings.apply(self.workspace.query)).layout
 
     @cached_property
     def view(self) -> TraitView:

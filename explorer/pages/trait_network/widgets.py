@@ -3,9 +3,9 @@
 from typing import Any
 
 from sociometer.explorer.controls.layout import button, column, note, row
-from sociometer.explorer.controls.trait_picker import TraitPicker
-from sociometer.explorer.live.trait_view import direction_models, with_values_of
+from sociometer.explorer.live.trait_setup import direction_models, with_values_of
 from sociometer.explorer.pages.live.widgets import LiveWidgets, select
+from sociometer.explorer.pages.trait_network.picker import TraitPicker
 from sociometer.models import data
 from sociometer.models.data.datasets import is_fetched
 from sociometer.models.registry import get_model
@@ -19,7 +19,7 @@ _FORMATS = (
 )
 
 
-class Widgets(LiveWidgets):
+class TraitNetworkWidgets(LiveWidgets):
     def __init__(self, page: Any, notice: str) -> None:
         super().__init__(page)
         self.compare = button("Compare directions", self._toggle_compare)

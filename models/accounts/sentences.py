@@ -1,69 +1,22 @@
 """An account in words. People read an interval more accurately in a sentence than from an error bar."""
 
 import math
-from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sociometer.models.approval.account import FEWEST_OF_EACH, FEWEST_RATINGS, Account, Interval, account
+from sociometer.models.accounts.account import FEWEST_OF_EACH, FEWEST_RATINGS, Account, account
+from sociometer.models.accounts.intervals import Interval
+from sociometer.models.accounts.readouts import READOUTS
+from sociometer.models.accounts.wording import THEY, Statement, Units, Voice
 from sociometer.models.approval.person import ApprovalPerson
-from sociometer.models.approval.readouts import READOUTS
 from sociometer.models.fitting.workers import map_jobs
 from sociometer.models.participants import Groups, Scale, people
 
 VERY_LIKELY = "“Very likely” held 8 or 9 times in 10 for simulated people. A trial is one piece of feedback."
 NOT_PINNED = "The data do not pin this down."
-
-
-class Voice(NamedTuple):
-    """Whom the sentences are about."""
-
-    they: str = "they"
-    their: str = "their"
-
-
-THEY, YOU = Voice(), Voice("you", "your")
-
-
-class Reading(NamedTuple):
-    """One read-out for the eye. `figure` is empty where no number can be given."""
-
-    title: str
-    figure: str
-    sentence: str
-
-
-@dataclass(frozen=True)
-class Units:
-    """Writes one read-out's numbers, to no more digits than they deserve."""
-
-    decimals: int
-    factor: float = 1.0
-    suffix: str = ""
-
-    @classmethod
-    def of(cls, name: str, person: ApprovalPerson) -> "Units":
-        low, high = person.scale
-        own = cls(max(0, math.ceil(2 - math.log10(2 * (high - low)))))
-        return {"trials": cls(1, suffix=" trials"), "share": cls(0, 100, " %")}.get(READOUTS[name].unit, own)
-
-    def number(self, value: float) -> str:
-        return f"{value * self.factor:z.{self.decimals}f}".replace("-", "−")
-
-    def amount(self, value: float) -> str:
-        return self.number(value) + self.suffix
-
-    def ends(self, interval: Interval) -> tuple[float, float]:
-        """Rounded outwards, so that the words never claim more than the interval does."""
-        steps = self.factor * 10**self.decimals
-        return math.floor(interval.low * steps) / steps, math.ceil(interval.high * steps) / steps
-
-    def between(self, interval: Interval) -> str:
-        low, high = self.ends(interval)
-        return f"between {self.number(low)} and {self.amount(high)}"
 
 
 def ratings_summary(person: ApprovalPerson, voice: Voice = THEY) -> str:
@@ -111,11 +64,11 @@ def _explained(account: Account) -> str:
     return f"{100 * (1 - np.mean((ratings - expected) ** 2) / ratings.var()):.0f} %"
 
 
-def readings(account: Account, voice: Voice = THEY) -> dict[str, Reading]:
+def readings(account: Account, voice: Voice = THEY) -> dict[str, Statement]:
     """Each read-out as a figure and a sentence. There are none if the whole account is in doubt."""
     if account.doubt:
         return {}
-    return {name: Reading(readout.title, *_say(name, account, voice)) for name, readout in READOUTS.items()}
+    return {name: Statement(readout.title, *_say(name, account, voice)) for name, readout in READOUTS.items()}
 
 
 def _say(name: str, account: Account, voice: Voice) -> tuple[str, str]:

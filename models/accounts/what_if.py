@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.optimize import brentq
 
-from sociometer.models.approval.account import Account, Band
+from sociometer.models.accounts.account import Account
+from sociometer.models.accounts.intervals import Band
+from sociometer.models.accounts.wording import Units
 from sociometer.models.approval.person import ApprovalPerson
 from sociometer.models.approval.scenarios import get_scenario
-from sociometer.models.approval.sentences import Units
 from sociometer.models.errors import InputError
 from sociometer.models.seeds import generator
 

@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
+from sociometer.models.accounts.intervals import Band, Interval
+from sociometer.models.accounts.readouts import HORIZON, READOUTS, measure, reactions
 from sociometer.models.approval.person import ApprovalPerson
-from sociometer.models.approval.readouts import HORIZON, READOUTS, measure, reactions
 from sociometer.models.errors import InputError
 from sociometer.models.fitting.cohort import choose_models
 from sociometer.models.fitting.notes import beats_constant
 from sociometer.models.fitting.optimum import Optimum, maximise
-from sociometer.models.fitting.posterior import LEVEL, sample_posterior
+from sociometer.models.fitting.posterior import sample_posterior
 from sociometer.models.fitting.problem import Problem
 from sociometer.models.fitting.sampling import diagnose
 from sociometer.models.person import Person
@@ -29,40 +30,6 @@ CURVES = 100  # of those draws are enough for a band
 MAX_R_HAT = 1.1
 
 Doubt = Literal["few", "one-sided", "constant", "contrary", "unsettled"]
-
-
-@dataclass(frozen=True)
-class Interval:
-    """A median with the central interval around it."""
-
-    low: float
-    middle: float
-    high: float
-
-    @classmethod
-    def of(cls, draws: Any, level: float = LEVEL) -> "Interval":
-        return cls(*map(float, np.quantile(draws, [(1 - level) / 2, 0.5, (1 + level) / 2])))
-
-    @property
-    def size(self) -> "Interval":
-        """The same distances, without their direction."""
-        return self if self.middle > 0 else Interval(-self.high, -self.middle, -self.low)
-
-    @property
-    def spans_zero(self) -> bool:
-        return self.low <= 0 <= self.high
-
-
-class Band(NamedTuple):
-    """A curve with its interval over the posterior."""
-
-    curve: np.ndarray
-    low: np.ndarray
-    high: np.ndarray
-
-    @classmethod
-    def of(cls, curves: Any) -> "Band":
-        return cls(*np.quantile(curves, [0.5, (1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=0))
 
 
 @dataclass(frozen=True, eq=False)

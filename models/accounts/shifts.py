@@ -5,11 +5,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
-from sociometer.models.approval.account import FEWEST_RATINGS, Interval, best_fit, has_enough_ratings
-from sociometer.models.approval.sentences import Reading, Units
-from sociometer.models.approval.visits import CHANGE_LEVEL, check_comparable, say_change
+from sociometer.models.accounts.account import best_fit, has_enough_ratings
+from sociometer.models.accounts.wording import Statement
 from sociometer.models.fitting.cohort import choose_models
 from sociometer.models.fitting.notes import beats_constant
 from sociometer.models.traits.person import TraitPerson
@@ -87,7 +85,7 @@ def verdict(found: Shifts) -> str:
     return f"The model ({found.model.title.lower()}) follows their ratings better than a constant does."
 
 
-def findings(found: Shifts) -> dict[str, Reading]:
+def findings(found: Shifts) -> dict[str, Statement]:
     """The traits that rose, fell and held, and the central ones, each with a count and a sentence."""
     known, said = found.known, {}
     if len(known):
@@ -95,12 +93,12 @@ def findings(found: Shifts) -> dict[str, Reading]:
         for key, title, sign in (("rose", "Moved up", 1), ("fell", "Moved down", -1)):
             rows = moved[sign * moved["change"] >= MOVED]
             words = [f"{row.trait} ({row.before:.2g} to {row.after:.2g})" for row in rows.head(NAMED).itertuples()]
-            said[key] = Reading(title, _count(rows), f"Furthest: {', '.join(words)}." if words else "None did.")
+            said[key] = Statement(title, _count(rows), f"Furthest: {', '.join(words)}." if words else "None did.")
         held = known[known["change"].abs() < MOVED]
         against = held[(held["feedback"] - held["before"]).abs() >= CHALLENGE]
         sentence = f"{_count(against)} held although the feedback differed by {CHALLENGE} points or more"
         among = f", {'among them ' * (len(against) > NAMED)}{', '.join(against['trait'].head(NAMED))}"
-        said["held"] = Reading("Held", _count(held), f"{sentence}{among if len(against) else ''}.")
+        said["held"] = Statement("Held", _count(held), f"{sentence}{among if len(against) else ''}.")
     return said | {"central": _central(found.table.head(NAMED))}
 
 
@@ -108,38 +106,11 @@ def _count(rows: pd.DataFrame) -> str:
     return f"{len(rows):,} trait{'s' * (len(rows) != 1)}"
 
 
-def _central(rows: pd.DataFrame) -> Reading:
+def _central(rows: pd.DataFrame) -> Statement:
     fates = np.select(
         [rows["change"] >= MOVED, rows["change"] <= -MOVED, rows["change"].notna()], [", rose", ", fell", ", held"], ""
     )
     words = [f"{row.trait} ({row.dependents}{fate})" for row, fate in zip(rows.itertuples(), fates, strict=True)]
-    return Reading(
+    return Statement(
         "Others depend on these", f"The top {len(rows)}", f"With how many traits depend on each: {', '.join(words)}."
     )
-
-
-def compare_trait_visits(first: Shifts, second: Shifts) -> pd.DataFrame:
-    """Mean self-ratings at two visits, and their change with a paired t interval over the traits rated at both."""
-    check_comparable(first.person, second.person)
-    both = first.table.merge(second.table, on="trait")
-    measures = {"Ratings before feedback": "rating"}
-    if first.rerated and second.rerated:
-        measures |= {"Ratings afterwards": "after", "Change within the visit": "change"}
-    rows = []
-    for title, column in measures.items():
-        before, after = both[[f"{column}_x", f"{column}_y"]].dropna().to_numpy().T
-        row = {"readout": title, "beyond": False, "sentence": "Too few traits were rated at both visits."}
-        if len(before) >= FEWEST_RATINGS:
-            mean = float(np.mean(after - before))
-            reach = stats.t.ppf((1 + CHANGE_LEVEL) / 2, len(before) - 1) * stats.sem(after - before)
-            moved = Interval(mean - reach, mean, mean + reach)
-            row |= {
-                "first": before.mean(),
-                "second": after.mean(),
-                "change": mean,
-                "low": moved.low,
-                "high": moved.high,
-            }
-            row |= {"beyond": not moved.spans_zero, "sentence": say_change(moved, Units(2))}
-        rows.append(row)
-    return pd.DataFrame(rows, columns=["readout", "first", "second", "change", "low", "high", "beyond", "sentence"])

@@ -4,10 +4,13 @@ import math
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
-from sociometer.models.approval.account import Account, Interval
-from sociometer.models.approval.readouts import READOUTS
-from sociometer.models.approval.sentences import Units
+from sociometer.models.accounts.account import FEWEST_RATINGS, Account
+from sociometer.models.accounts.intervals import Interval
+from sociometer.models.accounts.readouts import READOUTS
+from sociometer.models.accounts.shifts import Shifts
+from sociometer.models.accounts.wording import Units
 from sociometer.models.errors import InputError
 
 # Five read-outs are compared at once. At 99 % each, their nominal chances of a false alarm add up to 5 %.
@@ -59,3 +62,30 @@ def say_change(moved: Interval, units: Units) -> str:
         return f"Within the uncertainty: the change could be anywhere {units.between(moved)}."
     size, way = moved.size, "rose" if moved.middle > 0 else "fell"
     return f"Larger than the uncertainty: it {way} by about {units.amount(size.middle)}, {units.between(size)}."
+
+
+def compare_trait_visits(first: Shifts, second: Shifts) -> pd.DataFrame:
+    """Mean self-ratings at two visits, and their change with a paired t interval over the traits rated at both."""
+    check_comparable(first.person, second.person)
+    both = first.table.merge(second.table, on="trait")
+    measures = {"Ratings before feedback": "rating"}
+    if first.rerated and second.rerated:
+        measures |= {"Ratings afterwards": "after", "Change within the visit": "change"}
+    rows = []
+    for title, column in measures.items():
+        before, after = both[[f"{column}_x", f"{column}_y"]].dropna().to_numpy().T
+        row = {"readout": title, "beyond": False, "sentence": "Too few traits were rated at both visits."}
+        if len(before) >= FEWEST_RATINGS:
+            mean = float(np.mean(after - before))
+            reach = stats.t.ppf((1 + CHANGE_LEVEL) / 2, len(before) - 1) * stats.sem(after - before)
+            moved = Interval(mean - reach, mean, mean + reach)
+            row |= {
+                "first": before.mean(),
+                "second": after.mean(),
+                "change": mean,
+                "low": moved.low,
+                "high": moved.high,
+            }
+            row |= {"beyond": not moved.spans_zero, "sentence": say_change(moved, Units(2))}
+        rows.append(row)
+    return pd.DataFrame(rows, columns=["readout", "first", "second", "change", "low", "high", "beyond", "sentence"])
