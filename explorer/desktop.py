@@ -8,7 +8,6 @@ import webbrowser
 from collections.abc import Callable
 from typing import Any
 
-from jinja2 import Template
 from tornado.httpserver import HTTPServer
 from tornado.httputil import HTTPMessageDelegate, HTTPServerRequest
 from tornado.ioloop import IOLoop
@@ -16,8 +15,9 @@ from tornado.netutil import bind_sockets
 from tornado.routing import Router
 from tornado.web import Application, ErrorHandler, RequestHandler
 
-from sociometer.explorer.hosting import NOTICE, SESSION_CHECK_MS, SESSION_GRACE_MS
+from sociometer.explorer.hosting import SESSION_CHECK_MS, SESSION_GRACE_MS
 from sociometer.explorer.pages import PAGES
+from sociometer.explorer.templates import TEMPLATES
 from sociometer.explorer.warm_up import warm_up
 from sociometer.models.errors import InputError
 
@@ -45,7 +45,7 @@ class Waiting(RequestHandler):
         if "text/html" not in self.request.headers.get("Accept", ""):
             self.set_status(503)  # tells a script to try again
         self.set_header("Cache-Control", "no-store")
-        self.write(Template(NOTICE.read_text(encoding="utf-8")).render(waiting=True, **self.settings["progress"]))
+        self.write(TEMPLATES.get_template("notice.html").render(waiting=True, **self.settings["progress"]))
 
 
 def launch(port: int, browser: bool, announce: Callable[[str], None], data: dict[str, Any] | None = None) -> None:
@@ -61,7 +61,7 @@ async def _serve(port: int, browser: bool, announce: Callable[[str], None], data
     except OSError as error:
         raise InputError(f"Port {port} cannot be used ({error.strerror}). Leave out --port for a free one.") from None
     port = sockets[0].getsockname()[1]
-    progress: dict[str, int] = {}
+    progress = {"done": 0, "total": 0}
     gate = Gate(port, Application([(r".*", Waiting)], progress=progress, log_function=lambda handler: None))
     server = HTTPServer(gate)
     server.add_sockets(sockets)

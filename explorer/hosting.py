@@ -5,8 +5,9 @@ import sys
 from sociometer.assets import ASSETS
 from sociometer.explorer.job_queue import QUEUE
 from sociometer.explorer.pages import PAGES
+from sociometer.explorer.templates import FOLDER
 
-NOTICE = ASSETS / "templates" / "notice.html"
+NOTICE = FOLDER / "notice.html"
 
 # A tab that has been gone this long loses its data and its jobs. A brief loss of the connection does not.
 SESSION_GRACE_MS = 15_000

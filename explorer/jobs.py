@@ -13,12 +13,12 @@ import param
 from bokeh.document import Document
 from panel.io.state import set_curdoc
 
-from sociometer.explorer.controls.script import Script, component, stylesheet
+from sociometer.explorer.controls.script import Script, component, served_document, stylesheet
 from sociometer.explorer.job_queue import QUEUE, Job
 from sociometer.explorer.logs import describe
 from sociometer.models.errors import InputError
+from sociometer.models.fitting.workers import Progress
 
-Progress = Callable[[int, int], None]
 Work = Callable[[Progress, threading.Event], Any]
 Dispatch = Callable[[Callable[[], None]], Any]
 
@@ -122,12 +122,6 @@ def _explain(error: Exception) -> str:
         return str(error)
     log.error(describe(error))
     return f"This failed through a fault of ours ({type(error).__name__}). Your data are still here. Please report it."
-
-
-def served_document() -> Document | None:
-    """The visitor's document, or None in a notebook or a script."""
-    document = pn.state.curdoc
-    return document if document is not None and document.session_context is not None else None
 
 
 def _dispatcher(document: Document | None) -> Dispatch | None:

@@ -9,8 +9,7 @@ from bokeh.document import Document
 from panel.io.resources import LOCAL_DIST
 from panel.util import edit_readonly
 
-from sociometer.explorer.controls.script import Script, component, stylesheet
-from sociometer.explorer.jobs import served_document
+from sociometer.explorer.controls.script import Script, component, served_document, stylesheet
 from sociometer.explorer.logs import keep_data_out_of_logs
 from sociometer.explorer.pages import PAGES
 from sociometer.explorer.pages.base import PageStack

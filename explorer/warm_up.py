@@ -26,12 +26,12 @@ def warm_up(progress: Callable[[int, int], None], thorough: bool = True) -> None
 
 
 def _run(model: type) -> None:
-    import numpy as np
 
+    from sociometer.models.seeds import generator
     from sociometer.models.simulation import simulate_person
 
     instance = model()
-    instance.trace(simulate_person(instance, np.random.default_rng(0), trials=8, network="stand-in"))
+    instance.trace(simulate_person(instance, generator(0), trials=8, network="stand-in"))
 
 
 def _fit(model: str) -> None:

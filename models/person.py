@@ -7,6 +7,8 @@ from typing import ClassVar, Self
 import numpy as np
 import pandas as pd
 
+from sociometer.models.errors import InputError
+
 PREDICTION, DENSITY, INTERVAL = range(3)
 
 #: Something a person did, on the trial whose outputs are in `row`. An interval runs from `low` to `high`.
@@ -65,6 +67,11 @@ class Person:
         numbers = np.nan_to_num(np.array(fields), nan=-1).round(9) + 0.0
         # The letter keeps a spreadsheet from reading it as a number.
         return "d" + hashlib.sha256(numbers.astype("<f8").tobytes()).hexdigest()[:12]
+
+
+def check_rating_rule(ratings: str) -> None:
+    if ratings not in ("step", "density"):
+        raise InputError(f"The rating rule must be step or density, not {ratings}.")
 
 
 def records(dtype: np.dtype, length: int, **columns: object) -> np.ndarray:

@@ -40,26 +40,38 @@ def simulate(
     """
     kind = get_model(model)
     given = (model.values() if isinstance(model, Model) else {}) | dict(parameters or {})
-    if kind.family == "traits":
-        if scenario is not None:
-            raise InputError("Scenarios are for approval models. Trait models get the published trait task.")
-        network = get_network(network)
-    elif network is not None or noise or resistance:
-        raise InputError("A network, noise and resistance are for trait models.")
-    if participants < 1 or not 0 <= noise < np.inf or not (trials is None or 1 <= trials <= limits.TRIALS):
-        raise InputError(f"Ask for at least one participant, 1 to {limits.TRIALS:,} trials, and noise of 0 or more.")
+    task = task_settings(kind.family, scenario, trials, network, noise, resistance)
+    if participants < 1:
+        raise InputError("Ask for at least one participant.")
 
     names, columns = [], []
     for number in range(1, participants + 1):
         rng = generator(seed, number)
         own = kind.sample(rng, **given) if vary else kind(**given)
-        person = simulate_person(own, rng, scenario=scenario, trials=trials, network=network, noise=noise)
+        person = simulate_person(own, rng, **task)
         limits.check(participants * len(person.trials), limits.ROWS, "This simulation", "rows", "Ask for fewer")
         second = {"rerating": reratings(own, person, rng, resistance)} if kind.family == "traits" else {}
         names.append(f"{NAME_PREFIX}{number:03}")
         columns.append({"trial": np.arange(1, len(person.trials) + 1), **person.columns(), **second})
     joined = {name: np.concatenate([own[name] for own in columns]) for name in columns[0]}
     return pd.DataFrame({"participant": np.repeat(np.array(names, object), len(person.trials)), **joined})
+
+
+def task_settings(
+    family: str, scenario: Any, trials: int | None, network: Any, noise: float, resistance: float = 0.0
+) -> dict[str, Any]:
+    """What to give `simulate_person`. Settings of the other family's task are refused."""
+    if trials is not None and not 1 <= trials <= limits.TRIALS:
+        raise InputError(f"A simulated person does from 1 to {limits.TRIALS:,} trials, not {trials:,}.")
+    if family == "approval":
+        if network is not None or noise or resistance:
+            raise InputError("A network, noise and resistance are for trait models.")
+        return {"trials": trials, "scenario": get_scenario("published" if scenario is None else scenario)}
+    if scenario is not None:
+        raise InputError("Scenarios are for approval models. Trait models get the published trait task.")
+    if not 0 <= noise < np.inf:
+        raise InputError(f"The noise must be 0 or more, not {noise}.")
+    return {"trials": trials, "network": get_network(network), "noise": noise}
 
 
 def simulate_person(

@@ -9,18 +9,8 @@ function renderBar({ model }) {
   function make({ label, options, captioned, text }) {
     const send = (chosen) => model.send_msg({ label, chosen });
     if (!options) return h("button", { "aria-label": label, title: label, onclick: () => send(null) }, text);
-    const select = h("select", { "aria-label": label, onchange: () => send(select.selectedIndex) });
+    const select = h("select", { "aria-label": label, onchange: () => send(select.labelled[select.selectedIndex]) });
     return h("label", {}, captioned ? label : null, select);
-  }
-
-  function fill(select, { options, chosen }) {
-    const listed = JSON.stringify(options);
-    if (select.listed !== listed) {
-      select.listed = listed;
-      select.replaceChildren();
-      for (const words of options) select.append(h("option", {}, words));
-    }
-    select.selectedIndex = chosen;
   }
 
   function draw() {
@@ -34,7 +24,7 @@ function renderBar({ model }) {
         row.insertBefore(kept.get(item.label), previous ? previous.nextSibling : row.firstChild);
       }
       previous = kept.get(item.label);
-      if (item.options) fill(previous.lastChild, item);
+      if (item.options) fillMenu(previous.lastChild, item.options, item.chosen);
     }
   }
 

@@ -50,6 +50,24 @@ function download(blob, name) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
 }
 
+// Saves the files that Python sends. `refused` hears why one could not be made, or "" when all is well.
+function receiveFiles(model, refused) {
+  model.on("msg:custom", ({ file, data, refusal }) => {
+    if (file) download(new Blob([decodeBase64(data)]), file);
+    if (file || refusal) refused(refusal ?? "");
+  });
+}
+
+// Gives a menu its choices, which are rebuilt only if they changed, as there may be thousands.
+function fillMenu(menu, labels, index) {
+  if (labels.length !== menu.length || labels.some((label, at) => label !== menu.labelled[at])) {
+    menu.replaceChildren();
+    for (const label of labels) menu.append(h("option", {}, label));
+  }
+  menu.labelled = labels;
+  menu.selectedIndex = index;
+}
+
 function decodeBase64(text) {
   const binary = atob(text);
   const bytes = new Uint8Array(binary.length);

@@ -3,12 +3,9 @@
 function renderSelect({ model }) {
   const menu = h("select", { id: "menu" });
   const label = h("label", { for: "menu" });
-  let listed = null;
 
   function show() {
-    if (listed !== model.labels) menu.replaceChildren(...model.labels.map((text) => h("option", {}, text)));
-    listed = model.labels;
-    menu.selectedIndex = model.index;
+    fillMenu(menu, model.labels, model.index);
     menu.disabled = model.disabled;
     setText(label, model.label);
   }

@@ -36,11 +36,8 @@ function renderShare({ model, view }) {
     tell(`${copied ? "Link copied." : "Copy this link."} It holds no participant's data.`, field);
     field.select();
   }
-  model.on("msg:custom", ({ link, name, base64, notice: text }) => {
-    if (link) offer(link);
-    else if (name) download(new Blob([decodeBase64(base64)]), name);
-    else tell(text);
-  });
+  receiveFiles(model, tell);
+  model.on("msg:custom", ({ link, notice: text }) => (link ? offer(link) : text && tell(text)));
   const closeOutside = (event) => event.composedPath().includes(root) || (menu.open = false);
   document.addEventListener("pointerdown", closeOutside);
   onRemove({ model, view }, () => document.removeEventListener("pointerdown", closeOutside));

@@ -9,13 +9,10 @@ function tableOf({ header, numeric, rows }, label, heading = (name) => name) {
   return h("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": label }, table);
 }
 
-// Saves the files that Python sends, and returns the element that says why one could not be made.
-function receiveFiles(model) {
+// The element that says why a file could not be made.
+function refusalFor(model) {
   const refusal = h("span", { role: "alert", class: "refusal" });
-  model.on("msg:custom", (message) => {
-    if (message.file) download(new Blob([decodeBase64(message.data)]), message.file);
-    refusal.textContent = message.refusal ?? "";
-  });
+  receiveFiles(model, (reason) => (refusal.textContent = reason));
   return refusal;
 }
 
@@ -37,7 +34,7 @@ function titleRow(model, refusal, ...between) {
 }
 
 function renderDownloads({ model }) {
-  return titleRow(model, receiveFiles(model));
+  return titleRow(model, refusalFor(model));
 }
 
 function renderTable({ model }) {
@@ -64,5 +61,5 @@ function renderTable({ model }) {
 
   model.on("shown", draw);
   draw();
-  return h("div", { class: "sheet" }, titleRow(model, receiveFiles(model), pager), holder);
+  return h("div", { class: "sheet" }, titleRow(model, refusalFor(model), pager), holder);
 }

@@ -114,7 +114,7 @@ function renderLoader({ model }) {
     if (action === "accept") toggleTyping(false);
     model.send_msg({ action, value });
   }
-  const refusal = receiveFiles(model);
+  const refusal = refusalFor(model);
   const progress = h("span", { role: "status" });
   const say = (text, wrong) => ((refusal.textContent = wrong ? text : ""), (progress.textContent = wrong ? "" : text));
   const upload = uploader(model, act, say);

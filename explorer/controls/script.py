@@ -75,3 +75,9 @@ class Script(pn.custom.JSComponent):
         # Whatever the event changes goes back as one message.
         with set_curdoc(doc), unlocked():
             self._process_event(event)
+
+
+def served_document() -> Document | None:
+    """The visitor's document, or None in a notebook or a script."""
+    document = pn.state.curdoc
+    return document if document is not None and document.session_context is not None else None

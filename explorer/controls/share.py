@@ -1,20 +1,19 @@
 """The menu that gives a page's settings, run and tables back to the user."""
 
-import base64
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import panel as pn
 import param
 
-from sociometer.explorer.controls.script import Script, component, stylesheet
+from sociometer.explorer.controls.downloads import Content, FileSender
+from sociometer.explorer.controls.script import component, served_document, stylesheet
 from sociometer.explorer.controls.settings import MAX_BYTES, Settings
 from sociometer.models.errors import InputError
 
-Download = tuple[str, Callable[[], str | bytes]]
+Download = tuple[str, Callable[[], Content]]
 
 
-class Share(Script):
+class Share(FileSender):
     """A menu with a link to the settings, their file, and any other downloads.
 
     `downloads` maps a label to a file name and a function that makes the file, which is called only on request.
@@ -35,29 +34,21 @@ class Share(Script):
         self._settings, self._downloads = settings, dict(downloads or {})
         if settings:
             self._downloads["Save settings"] = (f"{settings.page.key}-settings.json", settings.dumps)
-        served = pn.state.curdoc is not None and pn.state.curdoc.session_context is not None
         super().__init__(
             files=list(self._downloads),
             has_settings=settings is not None,
-            has_link=settings is not None and served,
+            has_link=settings is not None and served_document() is not None,
             **{"margin": 4} | params,
         )
 
-    def _handle_msg(self, data: dict[str, str]) -> None:
+    def _handle_msg(self, request: dict[str, str]) -> None:
         try:
-            answer = self._answer(data)
+            if "download" in request:
+                name, make = self._downloads[request["download"]]
+                self.send_file(name, make())
+            elif self._settings and "load" in request:
+                self._send_msg({"notice": self._settings.loads(request["load"]) or "Settings loaded."})
+            elif self._settings:
+                self._send_msg({"link": self._settings.link()})
         except InputError as error:
-            answer = {"notice": str(error)}
-        self._send_msg(answer)
-
-    def _answer(self, request: dict[str, str]) -> dict[str, str]:
-        if "download" in request:
-            name, make = self._downloads[request["download"]]
-            content = make()
-            content = content.encode("utf-8") if isinstance(content, str) else content
-            return {"name": name, "base64": base64.b64encode(content).decode("ascii")}
-        if self._settings is None:
-            return {}
-        if "load" in request:
-            return {"notice": self._settings.loads(request["load"]) or "Settings loaded."}
-        return {"link": self._settings.link()}
+            self.refuse(str(error))

@@ -3,23 +3,16 @@
 Tabulator is not used: it runs a header as HTML, and its script would slow the first paint of every page.
 """
 
-import asyncio
-import re
-from base64 import b64encode
 from collections.abc import Callable
-from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
-import panel as pn
 import param
 
-from sociometer.explorer.controls.script import Script, component, stylesheet
-from sociometer.models.data import table_bytes
-from sociometer.models.errors import InputError
+from sociometer.explorer.controls.downloads import FileSender
+from sociometer.explorer.controls.script import component, stylesheet
 
-KINDS = ("csv", "xlsx")
 MOST_COLUMNS = 80  # on the page; a download has them all
 
 
@@ -49,26 +42,7 @@ def as_text(table: pd.DataFrame) -> dict[str, list[Any]]:
     }
 
 
-class TableSender(Script):
-    """A component from which tables are downloaded. A file is made only when it is asked for."""
-
-    __abstract = True
-
-    def send_table(self, table: pd.DataFrame, name: str, kind: Any) -> None:
-        if kind in KINDS:
-            pn.state.execute(partial(self._send_table, table, name, kind))
-
-    async def _send_table(self, table: pd.DataFrame, name: str, kind: str) -> None:
-        try:
-            data = await asyncio.to_thread(table_bytes, table, kind)
-        except InputError as error:
-            self._send_msg({"refusal": str(error)})
-            return
-        stem = re.sub(r"\W+", "-", name.lower()).strip("-")[:80] or "table"
-        self._send_msg({"file": f"{stem}.{kind}", "data": b64encode(data).decode()})
-
-
-class TableDownloads(TableSender):
+class TableDownloads(FileSender):
     """A name with its CSV and Excel buttons."""
 
     title: Any = param.String(doc="Plain text. It also names the file.")
@@ -83,12 +57,12 @@ class TableDownloads(TableSender):
     def _handle_msg(self, message: Any) -> None:
         table = self._make()
         if table is None:
-            self._send_msg({"refusal": "There is nothing to download yet."})
+            self.refuse("There is nothing to download yet.")
         else:
             self.send_table(table, self.title, message.get("download"))
 
 
-class TableView(TableSender):
+class TableView(FileSender):
     """A table that sorts by a click on a header. The browser holds only the page on show."""
 
     title: Any = param.String(doc="Plain text. It also names the file.")

@@ -14,6 +14,7 @@ from sociometer.explorer import theme
 from sociometer.models.approval.model import ApprovalModel
 from sociometer.models.approval.person import NO_RATER, ApprovalPerson
 from sociometer.models.approval.scenarios import get_scenario
+from sociometer.models.seeds import generator
 
 MAX_ROWS = 6  # of groups in the beliefs plot; more would be too thin to read
 BAND = 0.9
@@ -35,9 +36,8 @@ def group_name(label: str) -> str:
 
 def phase_marks(scenario: Any, person: ApprovalPerson) -> list[tuple[int, str]]:
     """The first trial of each of a scenario's phases, and its approval rate. A single phase needs no mark."""
-    phases = get_scenario(scenario).phases
-    lengths = np.array([phase.length for phase in phases])
-    starts = ((lengths.cumsum() - lengths) * len(person.trials) / lengths.sum()).round().astype(int) + 1
+    scenario = get_scenario(scenario)
+    phases, starts = scenario.phases, scenario.boundaries(len(person.trials))[:-1] + 1
     marks = [(int(start), f"{100 * np.mean(phase.rates):.0f} %") for start, phase in zip(starts, phases, strict=True)]
     return marks if len(marks) > 1 else []
 
@@ -48,7 +48,7 @@ def responses(model: ApprovalModel, person: ApprovalPerson, seed: int) -> Approv
     count = len(person.trials)
     idle = np.array([(NO_RATER, np.nan, np.nan, np.nan)] * (-count % 256), person.trials.dtype)
     padded = replace(person, trials=np.concatenate([person.trials, idle]))
-    return model.simulate(padded, np.random.default_rng(seed)).head(count)
+    return model.simulate(padded, generator(seed)).head(count)
 
 
 def _single(values: Any) -> np.ndarray:

@@ -18,6 +18,7 @@ from sociometer.explorer.live.stage import Stage
 from sociometer.models.approval.person import ApprovalPerson
 from sociometer.models.approval.scenarios import get_scenario
 from sociometer.models.errors import InputError
+from sociometer.models.seeds import generator
 
 
 def _grid(plots: Sequence[str], beside: bool) -> dict[str, Any]:
@@ -74,7 +75,7 @@ class ApprovalView(pn.viewable.Viewer):
         figures, grid = ApprovalFigures(plots, conceal), _grid(plots, beside)
         height = height or 100 + 170 * len(grid["areas"])
         self.stage = Stage(script("approval"), figures.figures, figures.models, self.player, height=height, **grid)
-        person = person or get_scenario("published").deal(np.random.default_rng(0))
+        person = person or get_scenario("published").deal(generator(0))
         super().__init__(model=model or "belief", person=person, **params)
         follow_model(self, self._redraw, list(self.param))
         self._redraw()
@@ -84,7 +85,7 @@ class ApprovalView(pn.viewable.Viewer):
 
     def stream(self, scenario: Any, seed: int = 0, trials: int | None = None) -> None:
         """Give the model a scenario's feedback, with its phases marked."""
-        person = get_scenario(scenario).deal(np.random.default_rng(seed), trials)
+        person = get_scenario(scenario).deal(generator(seed), trials)
         self.param.update(person=person, phases=phase_marks(scenario, person), observed=False, seed=seed)
 
     def pin(self) -> None:

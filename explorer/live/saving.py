@@ -2,27 +2,12 @@
 
 import json
 from collections.abc import Sequence
-from functools import cache
 
 from bokeh.embed.util import OutputDocumentFor
-from bokeh.resources import Resources
-from jinja2 import Environment, Template
 
-from sociometer.assets import ASSETS
 from sociometer.explorer.controls.script import script, stylesheet
 from sociometer.explorer.live.stage import Stage
-
-
-@cache
-def _template() -> Template:
-    text = (ASSETS / "templates" / "run.html").read_text(encoding="utf-8")
-    return Environment(autoescape=True).from_string(text)
-
-
-@cache
-def bokeh_script() -> str:
-    # Bokeh's core alone: Panel's scripts would double the size, and ask for stylesheets.
-    return Resources("inline", components=["bokeh"], minified=True).js_raw[0]
+from sociometer.explorer.templates import TEMPLATES, bokeh_script
 
 
 def run_html(stages: Stage | Sequence[Stage], title: str, note: str = "") -> str:
@@ -45,7 +30,7 @@ def run_html(stages: Stage | Sequence[Stage], title: str, note: str = "") -> str
             for stage in stages
         ],
     }
-    return _template().render(
+    return TEMPLATES.get_template("run.html").render(
         title=title,
         note=note,
         styles=stylesheet("card", "stage", "player", "saved"),

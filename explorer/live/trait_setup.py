@@ -1,8 +1,7 @@
 """The people, models and networks that a trait view plays."""
 
-import numpy as np
-
 from sociometer.models.registry import WINNERS, all_models, get_model
+from sociometer.models.seeds import generator
 from sociometer.models.traits.layout import layout
 from sociometer.models.traits.model import TraitModel
 from sociometer.models.traits.network import DIRECTIONS, Network
@@ -13,7 +12,7 @@ PLAYED_CELLS = 4_000_000  # trials × traits, since a view holds every trait's s
 
 def simulated_task(network: Network, seed: int = 0, trials: int | None = None) -> TraitPerson:
     """Feedback from the published task, as a typical learner would earn it. It stays the same as sliders move."""
-    taken = get_model(WINNERS["traits"])().take_task(network, np.random.default_rng(seed), trials, noise=0.5)
+    taken = get_model(WINNERS["traits"])().take_task(network, generator(seed), trials, noise=0.5)
     # The ratings were that learner's, and would be mistaken for those of the model on show.
     return TraitPerson.of(network, taken.trials["trait"], taken.trials["feedback"], name="Simulated")
 

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 import panel as pn
 
-from sociometer.explorer.jobs import JobPanel, Progress
+from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.provenance import SIMULATED
 from sociometer.explorer.workspace import EMPTY, Workspace
 from sociometer.models import fit, get_model
 from sociometer.models.data import read_trials
+from sociometer.models.fitting.workers import Progress
 from sociometer.models.seeds import generator
 from sociometer.models.simulation import NAME_PREFIX, simulate_person
 
@@ -25,7 +26,7 @@ ABOUT = (
 _made: dict[str, pd.DataFrame] = {}  # the same for every visitor, so it is fitted once
 
 
-def example(progress: Progress | None = None, cancel: threading.Event | None = None) -> dict[str, Any] | None:
+def example(progress: Progress = None, cancel: threading.Event | None = None) -> dict[str, Any] | None:
     """What to put in a workspace, or None if cancelled."""
     if not _made:
         trials, people = _simulate()

@@ -13,11 +13,12 @@ from sociometer.explorer.controls.layout import column, grid, note
 from sociometer.explorer.controls.select import Select
 from sociometer.explorer.controls.share import Share
 from sociometer.explorer.controls.tables import table_view
-from sociometer.explorer.jobs import JobPanel, Progress
+from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.plots.trait_analysis import correlation_plot, pictures, said
 from sociometer.explorer.workspace import Workspace
 from sociometer.models.data import table_bytes
 from sociometer.models.data.writing import Tables
+from sociometer.models.fitting.workers import Progress
 from sociometer.models.registry import all_models
 from sociometer.models.traits.analysis import analyse
 from sociometer.models.traits.designs import DESIGNS

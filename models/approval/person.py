@@ -9,11 +9,10 @@ import numpy as np
 
 from sociometer.models.data import limits
 from sociometer.models.errors import InputError
-from sociometer.models.person import DENSITY, INTERVAL, OBSERVATION, PREDICTION, Person, records
+from sociometer.models.person import DENSITY, INTERVAL, OBSERVATION, PREDICTION, Person, check_rating_rule, records
 
 TRIAL = np.dtype([("group", "i8"), ("prediction", "f8"), ("feedback", "f8"), ("rating", "f8")])
 NO_RATER = -1
-RATING_RULES = ("step", "density")
 EDGE = 1e-10  # how near an end of the scale the density rule lets a rating come
 
 
@@ -79,8 +78,7 @@ class ApprovalPerson(Person):
         return replace(self, trials=trials, groups=tuple(groups))
 
     def observations(self, ratings: str) -> np.ndarray:
-        if ratings not in RATING_RULES:
-            raise InputError(f"The rating rule must be step or density, not {ratings}.")
+        check_rating_rule(ratings)
         predicted, rated = np.flatnonzero(self._predicted()), np.flatnonzero(~np.isnan(self.trials["rating"]))
         value = self.trials["rating"][rated]
         if ratings == "density":

@@ -45,16 +45,23 @@ class Scenario:
         if not self.phases or len({len(phase.rates) for phase in self.phases} - {1}) > 1:
             raise InputError("Give at least one phase, and the same number of approval rates in each.")
 
+    @property
+    def length(self) -> int:
+        return sum(phase.length for phase in self.phases)
+
+    def boundaries(self, trials: int) -> np.ndarray:
+        """How many trials come before each phase, and then `trials`, once the phases are stretched to that."""
+        return (np.cumsum([0, *(phase.length for phase in self.phases)]) * trials / self.length).round().astype(int)
+
     def deal(self, rng: np.random.Generator, trials: int | None = None) -> ApprovalPerson:
         """Feedback for one person, with the phases stretched to `trials`.
 
         Every second or third trial has a rating of 0.5, which marks it for a model's `simulate` to fill in.
         """
-        ends = np.cumsum([0, *(phase.length for phase in self.phases)])
-        trials = int(ends[-1]) if trials is None else trials
+        trials = self.length if trials is None else trials
         if not 1 <= trials <= limits.TRIALS:
             raise InputError(f"A run has from 1 to {limits.TRIALS:,} trials, not {trials:,}.")
-        lengths = np.diff((ends * trials / ends[-1]).round().astype(int))
+        lengths = np.diff(self.boundaries(trials))
         groups = max(len(phase.rates) for phase in self.phases)
         dealt = [phase.deal(length, groups, rng) for phase, length in zip(self.phases, lengths, strict=True)]
         group, feedback = np.concatenate(dealt).T

@@ -14,6 +14,7 @@ from sociometer.models.fitting.optimum import Optimum, maximise
 from sociometer.models.fitting.problem import Problem
 from sociometer.models.fitting.workers import Progress, map_jobs
 from sociometer.models.participants import Groups, Scale, people
+from sociometer.models.person import check_rating_rule
 from sociometer.models.registry import WINNERS, all_models, as_list, get_model
 from sociometer.models.seeds import generator
 
@@ -61,7 +62,7 @@ def fit(
 def check_request(cohort: Sequence[Any], model: Any, ratings: str, seed: int) -> list[Any]:
     """The models to fit. A mistake in the call is refused here, instead of becoming a note on every person."""
     chosen = choose_models(model, cohort)
-    cohort[0].observations(ratings)
+    check_rating_rule(ratings)
     generator(seed)
     return chosen
 

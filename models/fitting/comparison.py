@@ -31,7 +31,9 @@ def compare(fits: Any, by: str = "bic") -> pd.DataFrame:
     scores = score_table(fits, by)
     usable = scores.dropna(axis="columns", how="all").dropna()
     if usable.empty:
-        raise InputError(f"Nobody has a {CRITERIA[by]} under every model. The notes column of the fits says why.")
+        raise InputError(
+            f"For nobody is the {CRITERIA[by]} known under every model. The notes column of the fits says why."
+        )
     selection = select(-usable.to_numpy() / 2)
     table = pd.DataFrame(
         {

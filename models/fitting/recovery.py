@@ -5,21 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from sociometer.models.approval.person import RATING_RULES
-from sociometer.models.approval.scenarios import get_scenario
 from sociometer.models.data import limits, read_fits
 from sociometer.models.errors import InputError
 from sociometer.models.fitting.cohort import fit_person, fits_table
 from sociometer.models.fitting.truths import true_models
 from sociometer.models.fitting.workers import Progress, map_jobs
 from sociometer.models.pairing import recorded_network
+from sociometer.models.person import check_rating_rule
 from sociometer.models.registry import as_list, get_model
 from sociometer.models.seeds import generator
-from sociometer.models.simulation import simulate_person
-from sociometer.models.traits.network_choice import get_network
+from sociometer.models.simulation import simulate_person, task_settings
 
 MOST_PEOPLE = 10_000
 #: Without noise a simulated trait rating is far more regular than a real one, which would flatter a planned study.
@@ -52,8 +49,9 @@ def recover(
     """
     models = list(dict.fromkeys(map(get_model, as_list(model))))
     table = None if fits is None else read_fits(fits)
-    _check_size(participants, trials, ratings)
-    study = _Study(models, _task(models, table, scenario, network, noise) | {"trials": trials}, ratings, seed)
+    _check_size(participants, trials)
+    check_rating_rule(ratings)
+    study = _Study(models, _task(models, table, scenario, trials, network, noise), ratings, seed)
     source = source or ("ranges" if table is None else "fits")
     truths = [true_models(kind, source, table, participants, generator(seed, _stream(kind))) for kind in models]
     # Person by person, so that a study which is stopped early has about as many from each model.
@@ -86,28 +84,22 @@ def _stream(model: Any) -> int:
     return int.from_bytes(model.key.encode())
 
 
-def _check_size(participants: int | None, trials: int | None, ratings: str) -> None:
+def _check_size(participants: int | None, trials: int | None) -> None:
     if participants is not None and not 1 <= participants <= MOST_PEOPLE:
         raise InputError(f"Recovery simulates from 1 to {MOST_PEOPLE:,} people for each model, not {participants:,}.")
     if trials is not None and not 3 <= trials <= limits.TRIALS:
         raise InputError(f"A simulated person does from 3 to {limits.TRIALS:,} trials, not {trials:,}.")
-    if ratings not in RATING_RULES:
-        raise InputError(f"The rating rule must be {' or '.join(RATING_RULES)}, not {ratings}.")
 
 
-def _task(models: Sequence[Any], fits: Any, scenario: Any, network: Any, noise: float | None) -> dict[str, Any]:
+def _task(
+    models: Sequence[Any], fits: Any, scenario: Any, trials: int | None, network: Any, noise: float | None
+) -> dict[str, Any]:
     """The settings of the task that these models do."""
     families = {model.family for model in models}
     if len(families) != 1:
         raise InputError("Name one or more models of the same task: either approval models or trait models.")
-    if families == {"approval"}:
-        if network is not None or noise:
-            raise InputError("A network and noise are for trait models.")
-        return {"scenario": get_scenario("published" if scenario is None else scenario)}
-    if scenario is not None:
-        raise InputError("Scenarios are for approval models. Trait models get the published trait task.")
-    if noise is not None and not 0 <= noise < np.inf:
-        raise InputError(f"The noise must be 0 or more, not {noise}.")
-    recorded = network is None and fits is not None and "network" in fits
-    chosen = recorded_network(fits) if recorded else get_network(network)
-    return {"network": chosen, "noise": USUAL_NOISE if noise is None else noise}
+    family = families.pop()
+    if family == "traits" and network is None and fits is not None and "network" in fits:
+        network = recorded_network(fits)
+    usual = USUAL_NOISE if family == "traits" else 0.0
+    return task_settings(family, scenario, trials, network, usual if noise is None else noise)

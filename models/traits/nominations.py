@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from sociometer.models.errors import InputError
+from sociometer.models.seeds import generator
 from sociometer.models.traits.network import check_size
 
 COLUMNS = ("rater", "trait", "depends_on")
@@ -90,7 +91,7 @@ def degree_stability(
     """
     if not 1 <= resamples <= MAX_RESAMPLES:
         raise InputError(f"The bootstrap takes from 1 to {MAX_RESAMPLES:,} resamples, not {resamples:,}.")
-    rng, raters = np.random.default_rng(seed), nominations.raters
+    rng, raters = generator(seed), nominations.raters
     thresholds = np.union1d(OTHER_THRESHOLDS, [threshold])
     observed = nominations.degrees(nominations.shares(), thresholds)
     chosen = np.empty((resamples, *observed.shape[1:]), dtype=np.int16)

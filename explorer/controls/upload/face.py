@@ -5,11 +5,11 @@ from typing import Any, ClassVar
 
 import param
 
+from sociometer.explorer.controls.downloads import FileSender
 from sociometer.explorer.controls.script import component, stylesheet
-from sociometer.explorer.controls.tables import TableSender
 
 
-class LoaderPanel(TableSender):
+class LoaderPanel(FileSender):
     """Draws what it is given as plain text, and passes on what the user does."""
 
     offers: Any = param.Dict(default={}, doc="The samples, templates and limits of this page.")

@@ -1,6 +1,6 @@
 """What the Clinic's sections, and the Task's results, are made of."""
 
-import re
+import asyncio
 from collections.abc import Callable, Mapping
 from io import BytesIO
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
+from sociometer.explorer.controls.downloads import file_stem
 from sociometer.explorer.controls.layout import button, column
 from sociometer.explorer.controls.script import stylesheet
 from sociometer.explorer.jobs import JobPanel
@@ -32,13 +33,11 @@ def fitted_view(case: Case, model: Any, what: str, height: int) -> ApprovalView:
 
 
 def report_button(case: Case, explained: Any) -> pmui.FileDownload:
-    stem = re.sub(r"\W+", "-", case.person.name).strip("-")[:60]
-    return pmui.FileDownload(
-        label="Save the report",
-        filename=f"report-{stem}.html",
-        callback=lambda: BytesIO(person_report(case, explained).encode("utf-8")),
-        margin=4,
-    )
+    async def write() -> BytesIO:
+        return BytesIO((await asyncio.to_thread(person_report, case, explained)).encode("utf-8"))
+
+    name = f"report-{file_stem(case.person.name)}.html"
+    return pmui.FileDownload(label="Save the report", filename=name, callback=write, margin=4)
 
 
 def retry_button(job: JobPanel, action: Callable[[], None]) -> pmui.Button:

@@ -48,7 +48,7 @@ def approval_feedback(spec: str | Sequence[str], seed: int) -> tuple[ApprovalPer
     if isinstance(spec, str):
         if spec and spec[-1] in SIGNS:
             raise InputError(f'Put signs in square brackets, as in feedback = ["{spec[:60]}"].')
-        _check_length(sum(phase.length for phase in get_scenario(spec).phases))
+        _check_length(get_scenario(spec).length)
         person = get_scenario(spec).deal(generator(seed))
         return person, phase_marks(spec, person)
     lines = [(name or "Raters", given) for name, given in _lines(spec, SIGNS, "“++-.” or “10 x Friends ++-”")]

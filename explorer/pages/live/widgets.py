@@ -11,7 +11,6 @@ from sociometer.explorer.controls.select import Select
 from sociometer.explorer.controls.share import Share
 from sociometer.explorer.controls.sliders import ParameterSliders
 from sociometer.explorer.pages.live.presets import PresetButtons
-from sociometer.models.data import table_bytes
 from sociometer.models.errors import InputError
 from sociometer.models.registry import all_models, get_model
 
@@ -41,8 +40,8 @@ class LiveWidgets:
         page.workspace.param.watch(self.refresh, ["trials", "fits", "label"], precedence=1)
         downloads = {
             "Save this run as a web page": (f"{page.key.replace('_', '-')}.html", page.html),
-            "Trace as CSV": ("trace.csv", lambda: table_bytes(page.trace(), "csv")),
-            "Trace as Excel": ("trace.xlsx", lambda: table_bytes(page.trace(), "xlsx")),
+            "Trace as CSV": ("trace.csv", page.trace),
+            "Trace as Excel": ("trace.xlsx", page.trace),
         }
         patterns = PresetButtons(page.key, self.use)
         sidebar = column(

@@ -1,4 +1,4 @@
-"""A row of menus and buttons. The browser's own menus stay quick with thousands of names, and show them as text."""
+"""A row of menus and buttons as one component, which paints in a fraction of the time of a widget for each."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -60,5 +60,6 @@ class Bar(Script):
         control = self._controls.get(message["label"])
         if isinstance(control, Button):
             control.action()
-        elif control is not None and message["chosen"] in range(len(control.options)):
-            control.action(list(control.options)[message["chosen"]])
+        elif control is not None:  # by its words, since the options may have changed while the choice was on its way
+            for value in [value for value, words in control.options.items() if words == message["chosen"]][:1]:
+                control.action(value)

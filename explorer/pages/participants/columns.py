@@ -17,6 +17,7 @@ from sociometer.explorer.live.trait_view import TraitView
 from sociometer.explorer.pages.participants.entry import Entry
 from sociometer.models.approval.scenarios import SCENARIOS
 from sociometer.models.pairing import recorded_network
+from sociometer.models.seeds import generator
 from sociometer.models.traits.task import SCALE
 
 
@@ -56,7 +57,7 @@ class ApprovalColumn:
 
     @staticmethod
     def deal(key: str, seed: int, workspace: Any) -> Any:
-        return SCENARIOS[key].deal(np.random.default_rng(seed))
+        return SCENARIOS[key].deal(generator(seed))
 
     @staticmethod
     def course(entry: Entry) -> tuple[str, np.ndarray, tuple[float, float]]:

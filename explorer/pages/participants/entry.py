@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from sociometer.explorer import theme
 from sociometer.explorer.pages.live.participant import Participant
+from sociometer.models.seeds import generator
 
 LETTERS = "ABCD"
 
@@ -45,4 +45,4 @@ class Entry:
 
     def responding(self) -> Any:
         """The person, who on shared feedback responds as the model would: some models learn from their predictions."""
-        return self.person if self.own else self.model.simulate(self.person, np.random.default_rng(0))
+        return self.person if self.own else self.model.simulate(self.person, generator(0))

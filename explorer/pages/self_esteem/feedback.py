@@ -12,6 +12,7 @@ from sociometer.models.approval.person import TRIAL, ApprovalPerson
 from sociometer.models.approval.scenarios import SCENARIOS, get_scenario
 from sociometer.models.data import limits
 from sociometer.models.errors import InputError
+from sociometer.models.seeds import generator
 
 BY_HAND = "by-hand"
 _DEAL = re.compile(r"(\d{1,5}):(\d{1,2})([ad])")
@@ -22,7 +23,7 @@ class ScenarioText(param.String):
 
     def _validate(self, val: Any) -> None:
         super()._validate(val)
-        if val != BY_HAND and sum(phase.length for phase in get_scenario(val).phases) > limits.TRIALS:
+        if val != BY_HAND and get_scenario(val).length > limits.TRIALS:
             raise InputError(f"The phases may have {limits.TRIALS:,} trials in all: shorten them.")
 
 
@@ -58,7 +59,7 @@ def _overlay(person: ApprovalPerson, text: str) -> ApprovalPerson:
 def feedback(scenario: str, length: int | None, seed: int, dealt: str) -> dict[str, Any]:
     """The `person` and `phases` for an approval view."""
     source = "published" if scenario == BY_HAND else scenario
-    person = get_scenario(source).deal(np.random.default_rng(seed), None if scenario == BY_HAND else length)
+    person = get_scenario(source).deal(generator(seed), None if scenario == BY_HAND else length)
     phases = phase_marks(source, person)
     person = replace(person.head(0) if scenario == BY_HAND else person, name="simulated")
     return {"person": _overlay(person, dealt), "phases": phases}

@@ -4,7 +4,7 @@ from typing import Any
 
 import param
 
-from sociometer.explorer.controls.layout import column
+from sociometer.explorer.controls.layout import column, fill
 from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.pages.base import Page
 from sociometer.explorer.pages.task.runner import HABITS, Runner, answers_table
@@ -37,7 +37,6 @@ class Task(Page):
 
     def _show_results(self, table: Any) -> None:
         # Loaded only now, so that the task itself opens at once.
-        from sociometer.explorer.controls.layout import fill
         from sociometer.explorer.pages.clinic.approval import ApprovalSection
         from sociometer.explorer.pages.clinic.caseload import start_explaining
         from sociometer.explorer.pages.clinic.widgets import report_button, retry_button

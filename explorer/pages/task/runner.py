@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import param
 
-from sociometer.assets import ASSETS
 from sociometer.explorer import theme
 from sociometer.explorer.controls.script import Script, component, stylesheet
+from sociometer.explorer.templates import FOLDER
 from sociometer.models.approval.scenarios import get_scenario
 from sociometer.models.errors import InputError
 
@@ -64,7 +64,7 @@ class Runner(Script):
     _esm = component("renderTask", "task")
     _stylesheets = [stylesheet("task")]
     _constants = {
-        "screens": (ASSETS / "templates" / "task.html").read_text(encoding="utf-8"),
+        "screens": (FOLDER / "task.html").read_text(encoding="utf-8"),
         "columns": list(COLUMNS),
         "keep_minutes": KEEP_MINUTES,
         "colours": f"--approval: {theme.APPROVAL}; --disapproval: {theme.DISAPPROVAL}",
