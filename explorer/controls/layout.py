@@ -15,9 +15,9 @@ def button(label: str, action: Callable[[], Any], **params: Any) -> pmui.Button:
     return pmui.Button(label=label, on_click=lambda _: action(), **style | params)
 
 
-def note() -> pn.pane.Str:
+def note(text: str = "") -> pn.pane.Str:
     """Plain text, since it may hold a participant's name."""
-    return pn.pane.Str(margin=(2, 6), sizing_mode="stretch_width", stylesheets=[stylesheet("note")])
+    return pn.pane.Str(text, margin=(2, 6), sizing_mode="stretch_width", stylesheets=[stylesheet("note")])
 
 
 def column(*objects: Any, **params: Any) -> pn.Column:

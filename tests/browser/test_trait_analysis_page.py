@@ -25,7 +25,8 @@ def test_the_study_page_analyses_trait_data_and_hands_out_regressors(visit, fold
     page.get_by_role("tab", name="Trait analysis").click()
     expect(page.get_by_text("Change in self-ratings, by outdegree")).to_be_visible()
     expect(page.get_by_role("cell", name="prediction_error:outdegree")).to_be_visible()
-    page.get_by_role("combobox", name="fMRI design").select_option("pe")
+    assert axe(page) == []
+    page.get_by_role("tab", name="fMRI").click()
     expect(page.get_by_text("Correlations between the regressors")).to_be_visible()
     assert axe(page) == []
     page.get_by_text("Save and share").click()

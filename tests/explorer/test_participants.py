@@ -76,7 +76,7 @@ def test_switching_between_people_and_one_persons_models(trials, fits):
     page.compare_models()
     best_first = fits.query("participant == 'sim002'").sort_values("bic")["model"]
     assert page.choices() == [("sim002", key) for key in best_first]
-    assert len(page.sheet.cards) == 3  # the parameters of each model, and the curves together
+    assert len(page.sheet.cohort.layout) == 3  # the parameters of each model, and the curves together
     page.use_model("associative")
     assert page.choices() == [("sim002", "associative"), ("sim001", "associative")]
     page.show("sim005", "belief")
@@ -85,8 +85,13 @@ def test_switching_between_people_and_one_persons_models(trials, fits):
 
 def test_parameters_are_marked_where_the_cohort_plot_puts_them(trials, fits):
     page = built(trials, fits)
-    cohort, *marks = page.sheet.cards[0].content.object.traverse(lambda points: points.data, ["Points"])
-    for name, marked in zip(("sim001", "sim002"), marks, strict=True):
+    cards = list(page.sheet.cohort.layout)
+    page.choose(0, ("sim004", "belief"))
+    assert list(page.sheet.cohort.layout) == cards  # given new data, not built again
+    sources = [each.data_source.data for each in cards[0].content.object.renderers]
+    cohort, marks = (pd.DataFrame(data) for data in sources if "participant" in data)
+    assert list(marks["participant"].unique()) == ["sim004", "sim002"]
+    for name, marked in marks.groupby("participant"):
         own = cohort[cohort["participant"] == name]
         assert marked["x"].to_numpy() == pytest.approx(own["x"].to_numpy())
         assert marked["y"].to_numpy() == pytest.approx(own["y"].round().to_numpy())

@@ -104,7 +104,7 @@ def test_trait_data_get_uncertainty_recovery_and_their_own_analysis():
     recovery = tab(page, "Recovery")
     assert all("model-labelled" in card.title for card in recovery.body.select(PlotCard))
     assert tables(recovery)["Model recovery"].shape == (2, 3)
-    assert page.tabs.items[-1] == {"label": "Trait analysis"}
+    assert {"label": "Trait analysis"} in page.tabs.items
 
 
 def test_figure_3_puts_each_person_at_their_two_scores(fits):

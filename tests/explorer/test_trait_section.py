@@ -4,8 +4,9 @@ import zipfile
 import pandas as pd
 import pytest
 
-from sociometer.explorer.pages.study_traits import TABLES, TraitAnalysis
-from sociometer.explorer.workspace import Workspace
+from sociometer.explorer import Study
+from sociometer.explorer.controls.export import PlotCard
+from sociometer.explorer.pages.study.traits import TABLES
 from sociometer.models import fit, regressors, simulate
 
 
@@ -16,28 +17,37 @@ def study():
     return trials, fit(trials, ["base", "mixture"], network="stand-in")
 
 
-def test_the_section_follows_the_workspace_and_offers_every_table(study):
-    workspace = Workspace()
-    section = TraitAnalysis(workspace)
-    assert "needs trials from the trait task" in section.caption.object
-    workspace.load(*study)
-    assert set(section.tables) == set(TABLES) and len(section.cards) == 5
+@pytest.fixture
+def page(study):
+    page = Study(*study)
+    assert page.layout is not None
+    return page
+
+
+def test_the_analysis_follows_the_workspace_and_offers_every_table(page):
+    section = page.open_tab("Trait analysis")
+    assert set(section.tables) == set(TABLES) and len(section.body.select(PlotCard)) == 5
     section.model.value = "base"
-    assert "the base model" in section.caption.object and len(section.cards) == 4
-    assert "rates were not compared" in section.remarks.object
-    workspace.param.update(trials=workspace.trials.drop(columns="rating_onset"))
-    assert "rating_onset" in section.timing.object
-    workspace.param.update(trials=None, fits=None)
-    assert not section.tables and not section.cards.objects and section.table.value is None
+    assert "the base model" in section.notice.object and len(section.body.select(PlotCard)) == 4
+    assert "rates were not compared" in section.body[1].object
+    section.table_name.value = "parameters"
+    assert list(section.table.value) == ["participant", "alpha"]
+    page.workspace.param.update(trials=None, fits=None)
+    assert not section.tables and not section.body.objects and section.table.value is None
+    assert {"label": "Trait analysis"} not in page.tabs.items
 
 
-def test_the_download_holds_the_files_that_the_command_writes(study, tmp_path):
-    workspace = Workspace()
-    workspace.load(*study)
-    section = TraitAnalysis(workspace)
+def test_the_download_holds_the_files_that_the_command_writes(page, study, tmp_path):
+    section = page.open_tab("fMRI")
     section.parameters.value, section.design.value = "own", "signed-pe"
     regressors(*study, tmp_path, designs="signed-pe", parameters="own")
     written = {path.relative_to(tmp_path).as_posix(): path.read_bytes() for path in tmp_path.rglob("*.*")}
-    with zipfile.ZipFile(io.BytesIO(section.archive)) as archive:
+    (_, archive), _ = section.results["fMRI", None, "signed-pe", "own"]
+    with zipfile.ZipFile(io.BytesIO(archive)) as archive:
         assert {name: archive.read(name) for name in archive.namelist()} == written
     assert len(pd.read_csv(tmp_path / "parameters.csv")) == 6
+
+
+def test_regressors_say_which_times_are_missing(page):
+    page.workspace.trials = page.workspace.trials.drop(columns="rating_onset")
+    assert "no rating_onset" in page.open_tab("fMRI").job.error

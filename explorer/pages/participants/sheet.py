@@ -11,7 +11,7 @@ from sociometer.explorer.controls.layout import column, grid, note
 from sociometer.explorer.controls.player import Player
 from sociometer.explorer.controls.tables import table_downloads, table_view
 from sociometer.explorer.pages.participants.bar import Bar, Button, Menu
-from sociometer.explorer.pages.participants.cohort import parameter_cards, together_card
+from sociometer.explorer.pages.participants.cohort import CohortPlots
 from sociometer.explorer.pages.participants.columns import COLUMNS, TraitColumn
 from sociometer.explorer.pages.participants.entry import LETTERS, Entry
 from sociometer.explorer.provenance import SIMULATED
@@ -79,11 +79,11 @@ class Sheet:
         self.page, self.player, self.toolbar, self.about = page, Player(), Bar(), note()
         self.slots = [Slot(page, place, self.player) for place in range(len(LETTERS))]
         self.entries: list[Entry] = []
-        self.columns, self.cards = grid(least=315), grid(least=520)
+        self.columns, self.cohort = grid(least=315), CohortPlots()
         self.table = table_view(None, "Their fits")
         self.results = column(
             grid(self.toolbar, self.player, least=620),
-            *(self.columns, self.cards, self.table),
+            *(self.columns, self.cohort.layout, self.table),
             table_downloads(page.trace, "Their traces"),
         )
         self.layout = column(page.loader, self.about, self.results)
@@ -93,7 +93,8 @@ class Sheet:
         choices = page.choices()
         drawn = [slot.draw(*choice) for slot, choice in zip(self.slots, choices, strict=False)]
         self.entries = [entry for entry in drawn if entry]
-        self.columns.objects = [slot.layout for slot in self.slots[: len(choices)]]
+        if len(self.columns) != len(choices):
+            self.columns.objects = [slot.layout for slot in self.slots[: len(choices)]]
         self.results.visible = bool(choices)
         self.about.object = self._about()
         self.about.visible = bool(self.about.object)
@@ -133,14 +134,10 @@ class Sheet:
         space, kind = self.page.workspace, COLUMNS[self.page.family]
         entries = [entry for entry in self.entries if entry.model]
         self.table.visible = bool(entries)
+        self.cohort.show(entries, space.fits, kind.course)
         if not entries:
-            self.cards.objects, self.table.value = [], None
+            self.table.value = None
             return
-        source = entries[0].who.provenance.suffix
-        self.cards.objects = [
-            *parameter_cards(entries, space.fits, source),
-            together_card(entries, kind.course, source),
-        ]
         pairs = list(dict.fromkeys((entry.who.name, entry.model.key) for entry in entries))
         rows = space.fits.set_index(["participant", "model"]).loc[pairs].dropna(axis="columns", how="all")
         self.table.value = rows

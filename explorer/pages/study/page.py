@@ -17,11 +17,12 @@ from sociometer.explorer.pages.study.parameters import Associations, Parameters
 from sociometer.explorer.pages.study.recovery import Recovery
 from sociometer.explorer.pages.study.report import Report
 from sociometer.explorer.pages.study.section import Section
+from sociometer.explorer.pages.study.traits import Regressors, TraitAnalysis
 from sociometer.explorer.pages.study.uncertainty import Uncertainty
 from sociometer.explorer.workspace import DATA
 
-SECTIONS = {kind.title: kind for kind in (Comparison, Parameters, Associations, Uncertainty, Recovery, Report)}
-TRAIT_ANALYSIS = "Trait analysis"
+TABS = (Comparison, Parameters, Associations, Uncertainty, Recovery, TraitAnalysis, Regressors, Report)
+SECTIONS = {kind.title: kind for kind in TABS}
 
 
 class Study(Page):
@@ -33,7 +34,7 @@ class Study(Page):
     def build(self) -> pn.Column:
         space = self.workspace
         self.loader, self.job, self.about, self.body = DataLoader(space), JobPanel(), note(), column()
-        self.sections: dict[str, Any] = {}
+        self.sections: dict[str, Section] = {}
         self._results: dict[Hashable, Any] = {}
         self._current: set[str] = set()  # the tabs that show the present data
         self.tabs = pmui.TabMenu(items=[], margin=0, sizing_mode="stretch_width", variant="scrollable", min_width=320)
@@ -63,15 +64,14 @@ class Study(Page):
         return self._section(title)
 
     def _titles(self) -> list[str]:
-        return [*SECTIONS, *([TRAIT_ANALYSIS] if self.workspace.family == "traits" else [])]
+        return [kind.title for kind in TABS if kind.task in (None, self.workspace.family)]
 
     def _follow(self, *events: Any) -> None:
         space, titles = self.workspace, self._titles()
         self._results.clear()
         self._current.clear()
         for section in self.sections.values():
-            if isinstance(section, Section):
-                section.forget()
+            section.forget()
         known = space.fits if space.trials is None else space.trials
         self.participant.options = [] if known is None else list(known["participant"].unique())
         self.participant.visible = self.open_button.visible = known is not None
@@ -88,17 +88,10 @@ class Study(Page):
     def _section(self, title: str) -> Any:
         """Show a tab, which is built when first asked for."""
         if title not in self.sections:
-            self.sections[title] = self._make(title)
+            self.sections[title] = SECTIONS[title](self.workspace, self._results)
         section = self.sections[title]
-        if title not in self._current and isinstance(section, Section):
+        if title not in self._current:
             self._current.add(title)
             section.refresh()
         self.body.objects = [section.__panel__()]
         return section
-
-    def _make(self, title: str) -> Any:
-        if title in SECTIONS:
-            return SECTIONS[title](self.workspace, self._results)
-        from sociometer.explorer.pages.study_traits import TraitAnalysis
-
-        return TraitAnalysis(self.workspace)

@@ -30,6 +30,8 @@ class Section(pn.viewable.Viewer):
     """A tab. A subclass makes its menus, and its `draw` returns what to show for their values."""
 
     title: ClassVar[str]
+    #: The only task whose trials the tab is offered for.
+    task: ClassVar[str | None] = None
 
     def __init__(self, workspace: Workspace, results: dict[Hashable, Any]) -> None:
         """`results` holds all the tabs' work, and whether it was stopped."""

@@ -96,9 +96,7 @@ class TraitNetworkWidgets(LiveWidgets):
         if not self.upload.objects:
             from sociometer.explorer.controls.upload import DataLoader
 
-            formats = note()
-            formats.object = _FORMATS
-            self.upload.objects = [formats, DataLoader(self.page.workspace, family="traits", samples=False)]
+            self.upload.objects = [note(_FORMATS), DataLoader(self.page.workspace, family="traits", samples=False)]
         self.upload.visible = not self.upload.visible
 
 
