@@ -22,6 +22,7 @@ def warm_up(progress: Callable[[int, int], None], thorough: bool = True) -> None
         step()
         progress(done, len(steps))
     gc.collect()
+    gc.set_threshold(100_000)  # a server makes garbage for hours, where a command mostly loads libraries
     gc.freeze()  # or every later collection would stop all visitors while it walked through the libraries
 
 

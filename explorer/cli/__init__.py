@@ -66,7 +66,7 @@ def with_default_command(arguments: list[str]) -> list[str]:
 
 def main() -> None:
     # Otherwise the collector walks the libraries again and again as they load, and once more at exit.
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     sys.argv[1:] = with_default_command(sys.argv[1:])  # left in argv, where Typer expands wildcards on Windows
     try:

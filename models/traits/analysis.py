@@ -12,7 +12,7 @@ from sociometer.models.data.origin import SIMULATED, origin
 from sociometer.models.data.writing import Tables, write_tables
 from sociometer.models.errors import InputError
 from sociometer.models.extras import require
-from sociometer.models.fitting.workers import Progress
+from sociometer.models.fitting.workers import Progress, map_jobs
 from sociometer.models.traits.analysis_change import change_table, self_concept_change
 from sociometer.models.traits.analysis_learning import (
     error_over_trials,
@@ -61,13 +61,12 @@ def analyse(
     findings = {"Data": [f"{len(values):,} {who}, the {fitted.model} model. {fitted.network.label}."]}
     if unfitted := len(fitted.names) - len(values):
         findings["Data"].append(f"Left out for having no fit: {unfitted:,} of the people in the trials.")
-    for done, (name, step) in enumerate(steps.items(), 1):
-        if cancel is not None and cancel.is_set():
-            raise CancelledError
-        made, findings[name] = step()
-        tables |= made
-        if progress:
-            progress(done, len(steps))
+    # The mixed models take nearly all the time, and release the GIL.
+    results = map_jobs(lambda step: step(), list(steps.values()), progress=progress, cancel=cancel or threading.Event())
+    if None in results:
+        raise KeyboardInterrupt if cancel is None else CancelledError
+    for name, result in zip(steps, results, strict=True):
+        tables, findings[name] = tables | result.tables, result.findings
     tables = {"findings": findings_table(findings)} | tables
     if output is not None:
         write_tables(tables, output, [trials, fits, network])

@@ -11,6 +11,7 @@ from scipy import stats
 
 from sociometer.models.data.writing import Tables
 from sociometer.models.extras import require
+from sociometer.models.fitting.workers import checkpoint
 from sociometer.models.traits.findings import p_text
 
 INTERCEPT = "1"
@@ -77,12 +78,14 @@ def fit_mixed(table: pd.DataFrame, fixed: str, blocks: list[Block], standardise:
         return MixedFit.failed(f"There is no variation in {' or '.join(constant)}.")
     table = table.assign(**((values - values.mean()) / values.std()))
     notes: list[str] = []
+    start = None
     while True:
         formula = " + ".join([fixed, *map(str, blocks)])
         try:
-            result = _lmer(formula, table)
+            result = _lmer(formula, table, start)
         except _NoFitError:
             return MixedFit.failed(*notes, "The fit failed: some predictors are collinear, or leave no residual.")
+        checkpoint()
         steps = [_unsingular(b, _relative_covariance(result, b)) if result.converged else _plainer(b) for b in blocks]
         reasons = [reason for _, reason in steps if reason]
         if not reasons and not result.converged:
@@ -90,6 +93,7 @@ def fit_mixed(table: pd.DataFrame, fixed: str, blocks: list[Block], standardise:
         if not reasons:
             return MixedFit(formula, tuple(notes), _fixed_table(result), _random_table(result), result.vcov())
         notes += reasons
+        start = _start(result, blocks, [block for block, _ in steps]) if result.converged else None
         blocks = [block for block, _ in steps if block.terms]
 
 
@@ -97,7 +101,7 @@ class _NoFitError(Exception):
     pass
 
 
-def _lmer(formula: str, table: pd.DataFrame) -> Any:
+def _lmer(formula: str, table: pd.DataFrame, start: np.ndarray | None) -> Any:
     mixedlm = require("mixedlm", purpose="The analysis")
     # Its warnings are off because the caller checks for the same things and reports them. Its default optimiser
     # repeats every singular fit without gradients, at ten times the cost, and such a fit is simplified here anyway.
@@ -111,7 +115,7 @@ def _lmer(formula: str, table: pd.DataFrame) -> Any:
         check_scaleX="ignore",
     )
     try:
-        result = mixedlm.lmer(formula, table, control=control)
+        result = mixedlm.lmer(formula, table, control=control, start=start)
     except (ValueError, RuntimeError, require("mixedlm.models.checks").ModelCheckError) as error:
         raise _NoFitError from error
     if result.sigma < 1e-4:
@@ -121,6 +125,17 @@ def _lmer(formula: str, table: pd.DataFrame) -> Any:
 
 def _relative_covariance(result: Any, block: Block) -> np.ndarray:
     return result.VarCorr().get_cov(block.group) / result.sigma**2
+
+
+def _start(result: Any, blocks: list[Block], simpler: list[Block]) -> np.ndarray:
+    """Where to resume from: lme4's θ, which is each block's Cholesky factor, or its SDs if it has no correlations."""
+    parts = []
+    for old, new in zip(blocks, simpler, strict=True):
+        kept = [old.terms.index(term) for term in new.terms]
+        covariance = _relative_covariance(result, old)[np.ix_(kept, kept)]
+        full = new.correlated and len(kept) > 1
+        parts.append(np.linalg.cholesky(covariance)[np.tril_indices(len(kept))] if full else np.diag(covariance) ** 0.5)
+    return np.concatenate(parts)
 
 
 def _unsingular(block: Block, covariance: np.ndarray) -> tuple[Block, str]:

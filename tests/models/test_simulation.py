@@ -1,10 +1,23 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import special
 
-from sociometer.models import SCENARIOS, InputError, Phase, all_models, get_model, get_scenario, people, simulate, trace
+from sociometer.models import (
+    SCENARIOS,
+    InputError,
+    Phase,
+    TraitPerson,
+    all_models,
+    get_model,
+    get_network,
+    get_scenario,
+    people,
+    simulate,
+    trace,
+)
 
 
 def test_the_published_task_has_exact_counts():
@@ -105,3 +118,18 @@ def test_final_expectations_are_the_last_of_all(model, trials):
     (person,) = people(simulate(model, trials=200, network="stand-in", noise=1), network="stand-in")
     person = person.head(trials)
     np.testing.assert_array_equal(model().final_expectations(person), model().expectations(person)["expectation"][-1])
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.integers(0, 147), st.floats(1, 7) | st.sampled_from([2.0, 6.0, np.nan])), min_size=1))
+def test_retrieval_equals_its_definition_for_any_feedback(trials):
+    network, (traits, feedback) = get_network("stand-in"), map(np.array, zip(*trials, strict=True))
+    found = {name: values[-1] for name, values in TraitPerson.of(network, traits, feedback).retrieved_for_all.items()}
+    heard = ~np.isnan(feedback)
+    weights = pd.DataFrame(network.similarity[traits[heard]]).groupby(feedback[heard]).sum()
+    known = weights.sum().to_numpy() > 0
+    assert found["familiarity"] == pytest.approx(weights.sum().to_numpy())
+    shares = (weights / weights.sum()).to_numpy()[:, known]
+    assert found["simse"][known] == pytest.approx(weights.index.to_numpy() @ shares)
+    assert found["uncertainty"][known] == pytest.approx(special.entr(shares).sum(axis=0) / np.log(2), abs=1e-9)
+    assert np.isnan(found["uncertainty"][~known]).all()
