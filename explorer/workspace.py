@@ -89,6 +89,8 @@ def read_data(trials: Any = None, fits: Any = None, people: Any = None, **option
             values["network"] = recorded_network(values["fits"], values.get("network"))
     if trials is not None:
         values["trials"] = data.read_trials(trials, scale=values.get("scale"), network=values.get("network"), **read)
+        if stated := values["trials"].attrs.get("scale"):
+            values["scale"] = stated
     if people is not None:
         values["people"] = data.read_people(people)
     return values

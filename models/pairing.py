@@ -78,6 +78,12 @@ def fitted_to_other_trials(fits: pd.DataFrame, cohort: Iterable[Any]) -> list[st
     return fits["participant"][recorded.notna() & digests.notna() & (recorded != digests)].unique().tolist()
 
 
+def check_same_trials(fits: pd.DataFrame, cohort: Iterable[Any], remedy: str = "Fit these trials first.") -> None:
+    """Refuse fits that record other trials than these under the same names."""
+    for name in fitted_to_other_trials(fits, cohort):
+        raise InputError(f"Participant {name} was fitted to other trials than these. {remedy}")
+
+
 def _with_recorded_groups(person: Any, row: dict) -> Any:
     if pd.isna(row.get("groups")) or person.family != "approval":
         return person
@@ -94,15 +100,13 @@ def fitted_model(row: Any, person: Any = None) -> Any:
 
 def pair(
     trials: Any,
-    fits: Any,
+    fits: pd.DataFrame,
     groups: Groups = None,
     scale: Scale = None,
     network: Any = None,
-    model: str | None = None,
     **read: Any,
 ) -> tuple[pd.DataFrame, list[Fitted]]:
     """The trials as read, and each fit of someone in them, under the settings that the fit records."""
-    fits = read_fits(fits, model=model)
     scale = recorded_scale(fits, scale)
     if any(get_model(key).family == "traits" for key in fits["model"].unique()):
         network = recorded_network(fits, network)
@@ -122,6 +126,8 @@ def pair(
     return table, paired
 
 
-def fitted(trials: Any, fits: Any, **options: Any) -> list[tuple[Any, Any]]:
+def fitted(trials: Any, fits: Any, model: str | None = None, **options: Any) -> list[tuple[Any, Any]]:
     """The model and the person of each successful fit of someone in the trials. `options` are as for `trace`."""
-    return [(each.model, each.person) for each in pair(trials, fits, **options)[1] if each.model]
+    return [
+        (each.model, each.person) for each in pair(trials, read_fits(fits, model=model), **options)[1] if each.model
+    ]

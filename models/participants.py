@@ -31,7 +31,7 @@ def split(table: pd.DataFrame, groups: Groups, scale: Scale, network: Any) -> It
     else:
         columns["group"] = np.array(table["group"].fillna("") if "group" in table else [""] * len(table), object)
     order = _labels(groups or table.attrs.get("groups"))
-    low, high = scale or (0, 1)
+    low, high = scale or table.attrs.get("scale", (0, 1))
     codes, names = pd.factorize(table["participant"])
     for name, rows in zip(names, np.split(codes.argsort(kind="stable"), np.bincount(codes).cumsum()), strict=False):
         own = {column: values[rows] for column, values in columns.items()}

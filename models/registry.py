@@ -19,10 +19,11 @@ WINNERS = {"approval": "belief", "traits": "mixture"}
 
 def get_model(model: Any) -> Any:
     """A model's class, from its key, its class or an instance."""
-    if isinstance(model, Model):
-        return type(model)
-    if isinstance(model, type) and issubclass(model, Model):
-        return model
+    kind = type(model) if isinstance(model, Model) else model
+    if isinstance(kind, type) and issubclass(kind, Model):
+        if "key" not in vars(kind):  # its fits would bear its parent's name, and be traced by its parent's rule
+            raise InputError(f'The model {kind.__name__} needs a key of its own. Add a line such as key = "mine".')
+        return kind
     if model not in REGISTRY:
         raise InputError(f"There is no model {model}. Choose from {', '.join(m.key for m in all_models())}.")
     return REGISTRY[model]

@@ -89,3 +89,12 @@ def simulate_person(
         return model.take_task(get_network(network), rng, trials, noise, name)
     dealt = get_scenario("published" if scenario is None else scenario).deal(rng, trials)
     return model.simulate(replace(dealt, name=name), rng)
+
+
+def simulate_like(model: Any, person: Any, rng: np.random.Generator, noise: float = 0.0) -> Any:
+    """A real person's feedback, with this model's responses wherever they gave one. `noise` is for trait models."""
+    if model.family == "traits":
+        return model.simulate(person, rng, noise)
+    simulated = model.simulate(person, rng)
+    simulated.trials["prediction"][np.isnan(person.trials["prediction"])] = np.nan
+    return simulated

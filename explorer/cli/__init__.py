@@ -24,6 +24,7 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
     "Fitting": {
         "fit": fitting.fit,
         "compare": fitting.compare,
+        "associate": fitting.associate,
         "held-out": fitting.held_out,
         "recover": fitting.recover,
     },

@@ -8,9 +8,9 @@ from typer import Argument, Option
 
 from sociometer import models as api
 from sociometer.explorer.cli.options import (
+    FittedModel,
     Jobs,
     Models,
-    Network,
     Output,
     Ratings,
     Scenario,
@@ -70,6 +70,18 @@ def compare(
     deliver(api.compare(fits, by=by), output)
 
 
+def associate(
+    fits: Annotated[Path, Argument(metavar="FITS", help="A table of fits.")],
+    people: Annotated[Path, Option(help="A table of groups or scores, a row for each person.")],
+    model: FittedModel = None,
+    measure: Annotated[list[str] | None, Option(help="A column to test. Repeat it. Default: all.")] = None,
+    output: Output = None,
+) -> None:
+    """Relate one model's parameters to groups and scores."""
+    check_output(output, fits, people)
+    deliver(api.associate(fits, people, model=model, columns=measure), output)
+
+
 @reads_trials
 def held_out(
     trials: Trials,
@@ -89,6 +101,7 @@ def held_out(
     work.deliver(scores, output, shown=scores.drop(columns=_FOR_REPEATING, errors="ignore"))
 
 
+@reads_trials
 def recover(
     model: Annotated[list[str], Option(help="Repeat it to see whether models can be told apart.")],
     fits: Annotated[Path | None, Option(help="Take the true parameters from these fits.")] = None,
@@ -97,20 +110,21 @@ def recover(
     ] = None,
     participants: Annotated[int | None, Option(min=1, help="Default: 100, or the people in the fits.")] = None,
     trials: Annotated[int | None, Option(min=1, help="Trials for each. Default: the task's own length.")] = None,
+    like: Annotated[list[Path] | None, Option(metavar="TRIALS", help="Imitate the design of these trials.")] = None,
     scenario: Scenario = None,
-    network: Network = None,
     noise: Annotated[float | None, Option(help="Trait models: the SD of a rating about its expectation.")] = None,
     ratings: Ratings = "step",
     seed: Seed = 0,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     output: Output = None,
+    **read: Any,
 ) -> None:
     """Simulate and refit, to see how well parameters and models are recovered."""
-    check_output(output, fits, network)
+    check_output(output, fits, like, read.get("network"))
     work = LongWork("Recovering", jobs, scheduler)
-    design = {"participants": participants, "trials": trials, "scenario": scenario, "network": network, "noise": noise}
-    table = work.run(api.recover, model, fits, source=source, ratings=ratings, seed=seed, **design)
+    design = {"participants": participants, "trials": trials, "scenario": scenario, "like": like, "noise": noise}
+    table = work.run(api.recover, model, fits, source=source, ratings=ratings, seed=seed, **design, **read)
     if output is None and sys.stdout.isatty() and not work.cancel.is_set():
         say("Add -o FILE to keep every true and fitted value.\n")
     else:
@@ -118,4 +132,4 @@ def recover(
     show(api.parameter_recovery(table), rows=len(api.models()))
     if len(set(model)) > 1:
         show(api.model_recovery(table))
-    name_network(model[0], network)
+    name_network(model[0], read.get("network") or (table["network"].iloc[0] if "network" in table else None))

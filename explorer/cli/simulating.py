@@ -63,10 +63,17 @@ def simulate(
 
 
 @reads_trials
-def trace(trials: Trials, fits: Fits, model: FittedModel = None, output: Output = None, **read: Any) -> None:
+def trace(
+    trials: Trials,
+    fits: Fits,
+    model: FittedModel = None,
+    other_trials: Annotated[bool, Option("--other-trials", help="Allow fits that were made on other trials.")] = False,
+    output: Output = None,
+    **read: Any,
+) -> None:
     """Give each fitted model's beliefs, errors and self-esteem, trial by trial."""
     check_output(output, trials, fits, read.get("network"))
-    deliver(api.trace(trials, api.data.read_fits(fits, model=model), **read), output)
+    deliver(api.trace(trials, fits, model=model, other_trials=other_trials, **read), output)
 
 
 def name_network(model: str, network: str | None) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from sociometer.explorer import theme
 from sociometer.explorer.plots import pieces
-from sociometer.models.fitting.posterior import UNCONVERGED, Posterior
+from sociometer.models.fitting.posterior import Posterior
 from sociometer.models.fitting.predictive import PredictiveCheck
 
 
@@ -34,7 +34,7 @@ def trade_off_summary(posterior: Posterior, first: str | None = None, second: st
         f"{pieces.symbol(key, name)} lies from {table['low'][name]:.2g} to {table['high'][name]:.2g}"
         for name in dict.fromkeys(pair)
     )
-    caution = "" if posterior.converged else f" {UNCONVERGED}"
+    caution = "".join(f" {each}" for each in posterior.cautions)
     return f"With 90 % probability, {ranges}. A slanted cloud means that one can make up for the other.{caution}"
 
 

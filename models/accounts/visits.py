@@ -1,6 +1,7 @@
 """Whether a person's read-outs changed between two visits by more than their uncertainty."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,11 +22,22 @@ CAUTION = (
 )
 
 
-def check_comparable(first: object, second: object) -> None:
+def check_comparable(first: Any, second: Any) -> None:
     """Refuse two people's trials unless they come from the same kind of task."""
-    for setting, what in [("family", "task"), ("scale", "rating scale"), ("units", "number of groups or traits")]:
-        if getattr(first, setting, None) != getattr(second, setting, None):
-            raise InputError(f"The two visits differ in their {what}, so they cannot be compared.")
+    if first.family != second.family:
+        raise InputError("The two visits differ in their task, so they cannot be compared.")
+    if first.family == "approval" and first.scale != second.scale:
+        scales = " and ".join("{:g} to {:g}".format(*each.scale) for each in (first, second))
+        raise InputError(
+            f"The two visits differ in their rating scale ({scales}). People use two scales differently, and that "
+            "would pass for a change in them. Compare visits at which they were asked in the same way."
+        )
+    if first.units != second.units:
+        advice = "If both had the same raters, read the file again and name its group column"
+        raise InputError(
+            f"The two visits differ in their number of groups or traits ({first.units} and {second.units}), so they "
+            f"cannot be compared. {advice if first.family == 'approval' else 'Use the same network for both'}."
+        )
 
 
 def change(first: Account, second: Account, name: str) -> Interval | None:

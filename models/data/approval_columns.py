@@ -1,18 +1,20 @@
 """The columns of approval trials, decoded and checked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from sociometer.models.data import limits
-from sociometer.models.data.cells import Texts, as_code, as_text
+from sociometer.models.data.cells import Texts, as_code, as_number, as_text
 from sociometer.models.data.coding import CodedColumn, Codes, Coding
 from sociometer.models.data.pile import Pile
 from sociometer.models.data.questions import Ambiguous
 from sociometer.models.errors import InputError
 
+SCALE_COLUMN = "rating_scale"
 _USUAL_SCALES = ((1, 5), (0, 6), (1, 7), (1, 9), (0, 10), (1, 10), (0, 100), (1, 100), (-3, 3), (-1, 1), (-50, 50))
 
 
@@ -35,15 +37,44 @@ def ratings(pile: Pile, scale: Sequence[float] | None) -> np.ndarray:
     outside = (values < low) | (values > high)
     if outside.any():
         row, least, most = int(outside.argmax()), np.nanmin(values), np.nanmax(values)
-        raise Ambiguous(
+        raise _ask_for_scale(
             f"{pile.where(row, 'rating')}: {as_text(values[row])} is outside the scale {low:g} to {high:g} "
             f"(the ratings run from {least:g} to {most:g}).",
-            "What were the ends of the rating scale?",
-            "Give the scale's ends with --scale LOW HIGH, or empty the cell if it marks a missed rating.",
-            {f"{a} to {b}": {"scale": (a, b)} for a, b in _USUAL_SCALES if a <= least and most <= b},
-            open_option="scale",
+            [(a, b) for a, b in _USUAL_SCALES if a <= least and most <= b],
         )
     return values
+
+
+def _ask_for_scale(problem: str, likely: Iterable[tuple[float, float]]) -> Ambiguous:
+    return Ambiguous(
+        problem,
+        "What were the ends of the rating scale?",
+        "Give the scale's ends with --scale LOW HIGH, or empty the cell if it marks a missed rating.",
+        {f"{low:g} to {high:g}": {"scale": (low, high)} for low, high in likely},
+        open_option="scale",
+    )
+
+
+def stated_scale(pile: Pile, given: Sequence[float] | None) -> tuple[float, float] | None:
+    """The scale that the files state, as those saved by `with_scale` do. One that is `given` has to agree."""
+    stating = [file.table.texts(SCALE_COLUMN) for file in pile.files if SCALE_COLUMN in file.table.columns]
+    ends = (tuple(map(as_number, text.split(" to "))) for texts in stating for text in texts.values)
+    scales = {(pair[0], pair[1]) for pair in ends if len(pair) == 2 and pair[0] < pair[1]}
+    if not scales:
+        return None
+    if len(scales := scales if given is None else scales | {_ends(given)}) > 1:
+        found = " and ".join(f"{low:g} to {high:g}" for low, high in sorted(scales))
+        raise InputError(f"The {SCALE_COLUMN} column does not allow both {found}. Read each scale's files apart.")
+    if given is None and len(stating) < len(pile.files):
+        raise _ask_for_scale(f"Only some of the files have a {SCALE_COLUMN} column.", scales)
+    return scales.pop()
+
+
+def with_scale(trials: pd.DataFrame, scale: Sequence[float] | None) -> pd.DataFrame:
+    """Trials to be saved, which state their scale unless it is the usual one."""
+    if "trait" in trials or _ends(scale) == (0, 1):
+        return trials
+    return trials.assign(**{SCALE_COLUMN: "{:.15g} to {:.15g}".format(*_ends(scale))})
 
 
 def groups(pile: Pile, names: Texts, values: dict[str, np.ndarray]) -> Texts | None:

@@ -69,8 +69,10 @@ class Pile:
 
     def _separated(self, parts: list[Texts]) -> list[Texts]:
         uses = Counter(name for part in parts for name in part.values)
-        stems = [file.table.stem for file in self.files]
-        tags = stems if len(set(stems)) == len(stems) else [f"file {number + 1}" for number in range(len(stems))]
+        plain = [file.visit or file.table.stem for file in self.files]
+        full = [f"{file.table.stem} {file.visit}".strip() for file in self.files]
+        numbered = [f"file {number + 1}" for number in range(len(self.files))]
+        tags = next(tags for tags in (plain, full, numbered) if len(set(tags)) == len(tags))
         return [
             Texts(part.codes, [f"{name} ({tag})" if uses[name] > 1 else name for name in part.values])
             for part, tag in zip(parts, tags, strict=True)

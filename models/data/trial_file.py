@@ -21,6 +21,8 @@ class TrialFile:
     """The header of each role that has one."""
     skipped: int
     """How many rows were not trials."""
+    visit: str = ""
+    """What the file calls these trials, if it holds several visits."""
 
     @property
     def family(self) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from sociometer.models.data import approval_columns, trait_columns
+from sociometer.models.data.approval_columns import SCALE_COLUMN
 from sociometer.models.data.cells import Texts
 from sociometer.models.data.coding import Codes, Coding
 from sociometer.models.data.columns import APPROVAL, TRAITS, check_roles, for_each, known_headers
@@ -14,6 +15,7 @@ from sociometer.models.data.formats import tables
 from sociometer.models.data.pile import Pile
 from sociometer.models.data.sources import Source
 from sociometer.models.data.trial_file import ROLES, is_companion, trial_file
+from sociometer.models.data.visits import by_visit
 from sociometer.models.errors import InputError
 
 
@@ -53,12 +55,12 @@ def understand_trials(
     """Read trials as people really save them, or raise an InputError that names the file, row and column.
 
     source       a DataFrame, a file, a folder, `(name, bytes)`, or a list of these, which are pooled
-    scale        the ends of the approval ratings' scale, if they are not 0 and 1; ratings stay on it
+    scale        the ends of the approval ratings' scale, if not 0 and 1 or in a rating_scale column; ratings stay on it
     columns      the file's header for any of our columns, such as {"rating": "slider.response"}; "" for none
     approval     the code for approval, where it is not a usual one; "prediction=left" is for one column
     disapproval  the code for disapproval, where more than one other is used; the rest then mean none
     sheet        a workbook's sheet or an R file's object; "*" pools them all
-    same_name    "separate" or "join", for files that have the same participant's same trials
+    same_name    "separate" or "join", for a participant's trials in two files, or under two visits in one
     encoding     of text that is not UTF-8, UTF-16 or Windows-1252
     network      whose words the traits must be; "default" is the one for users' data, and None checks nothing
     """
@@ -66,7 +68,8 @@ def understand_trials(
     check_roles(chosen, ROLES[:-2])
     found = list(tables(source, known_headers(ROLES, chosen), sheet=sheet, encoding=encoding))
     found = [table for table in found if not is_companion(table)] or found
-    pile = Pile(list(map(trial_file, found, for_each(found, chosen))))
+    files = list(map(trial_file, found, for_each(found, chosen)))
+    pile = Pile([part for file in files for part in by_visit(file, same_name)])
     first = pile.files[0]
     if other := next((file for file in pile.files if file.family != first.family), None):
         raise InputError(f"Only one of {first.table.name} and {other.table.name} has a trait column. Read them apart.")
@@ -74,12 +77,15 @@ def understand_trials(
     names, numbers, order = pile.arrange(same_name)
     values: dict[str, Any] = {"participant": names, "trial": numbers}
     codings: dict[str, Coding] = {}
+    stated = approval_columns.stated_scale(pile, scale) or (
+        source.attrs.get("scale") if isinstance(source, pd.DataFrame) else None
+    )
     if first.family == "traits":
         values |= trait_columns.numbers(pile, scale) | {"trait": trait_columns.words(pile, network)}
         values["run"] = trait_columns.runs(pile) if pile.has("run") else None
     else:
         outcomes, codings = approval_columns.outcomes(pile, approval, disapproval)
-        values |= outcomes | {"rating": approval_columns.ratings(pile, scale)}
+        values |= outcomes | {"rating": approval_columns.ratings(pile, stated if scale is None else scale)}
         values["group"] = approval_columns.groups(pile, names, values)
 
     ordered = {
@@ -90,9 +96,11 @@ def understand_trials(
     trials = pd.DataFrame(ordered, copy=False)
     if groups := _stated_groups(source, pile, trials):
         trials.attrs["groups"] = groups
-    ignored = [header for header in first.table.columns if header not in first.headers.values()]
-    skipped = sum(file.skipped for file in pile.files)
-    return Reading(trials, first.family, len(pile.files), first.headers, ignored, codings, skipped)
+    if stated and scale is None:
+        trials.attrs["scale"] = stated
+    ignored = [header for header in first.table.columns if header not in (*first.headers.values(), SCALE_COLUMN)]
+    skipped = sum(file.skipped for file in files)
+    return Reading(trials, first.family, len(files), first.headers, ignored, codings, skipped)
 
 
 def _stated_groups(source: Source, pile: Pile, trials: pd.DataFrame) -> list[str] | None:

@@ -9,6 +9,7 @@ from scipy import special, stats
 
 from sociometer.models.data import read_fits, read_people
 from sociometer.models.errors import InputError
+from sociometer.models.fitting.comparison import is_pooled
 from sociometer.models.fitting.estimates import estimates, rows_of
 
 MAX_GROUPS = 8
@@ -26,6 +27,8 @@ def associate(
     test in the table. A test stays empty with under 10 people, or where either side never varies.
     """
     rows = rows_of(read_fits(fits), model)
+    if is_pooled(rows):
+        raise InputError("Pooled estimates depend on one another, which these tests rule out. Fit without pooling.")
     key, values = rows["model"].iloc[0], estimates(rows)
     known = matched(read_people(people), values.index)
     chosen = usable_columns(known) if columns is None else list(columns)
@@ -45,6 +48,10 @@ def matched(people: pd.DataFrame, participants: pd.Index) -> pd.DataFrame:
     known = people.set_index("participant")
     if not participants.isin(known.index).any():
         raise InputError("No name in the people table's participant column matches a fitted participant.")
+    spare = {name.casefold(): name for name in known.index.difference(participants)}
+    for name in participants.difference(known.index):
+        if name.casefold() in spare:
+            raise InputError(f"The fits have {name}, and the people table {spare[name.casefold()]}. Spell them alike.")
     return known.reindex(participants)
 
 

@@ -11,13 +11,13 @@ from scipy import special
 from sociometer.models.extras import require
 from sociometer.models.fitting import sampling
 from sociometer.models.fitting.estimates import rows_of
+from sociometer.models.fitting.notes import NEAR_BOUND
 from sociometer.models.fitting.optimum import Optimum, maximise
 from sociometer.models.fitting.prior import Prior, weak_prior
 from sociometer.models.fitting.problem import Problem
 from sociometer.models.seeds import generator
 
 LEVEL = 0.9
-UNCONVERGED = "The sampler did not converge, so the intervals are rough."
 _STARTS = 8
 
 
@@ -44,6 +44,18 @@ class Posterior:
     def best(self) -> Any:
         """The model as fitted."""
         return self.problem.model(self.optimum.unit)
+
+    @property
+    def cautions(self) -> list[str]:
+        """What to know before trusting the intervals, or the best fit beside them."""
+        best, ends = self.best.values(), self.summary(0.998)
+        stray = [name for name in self.problem.names if not ends["low"][name] <= best[name] <= ends["high"][name]]
+        on_bound = (self.optimum.unit < NEAR_BOUND) | (self.optimum.unit > 1 - NEAR_BOUND)  # no draw gets there
+        stray = [name for name in stray if not on_bound[self.problem.names.index(name)]]
+        found = [] if self.converged else ["The sampler did not converge, so the intervals are rough."]
+        return found + [f"The best fit of {', '.join(stray)} lies far outside the interval: prefer the median."] * bool(
+            stray
+        )
 
     def models(self, count: int) -> list[Any]:
         """The model at `count` draws, spread over all the chains."""
@@ -72,10 +84,10 @@ class Posterior:
         return to_arviz(self.table())
 
     def __repr__(self) -> str:
-        return self.summary().round(3).to_string() + ("" if self.converged else f"\n{UNCONVERGED}")
+        return "\n".join([self.summary().round(3).to_string(), *self.cautions])
 
     def _repr_html_(self) -> str:
-        return self.summary().round(3).to_html() + ("" if self.converged else f"<p>{UNCONVERGED}</p>")
+        return self.summary().round(3).to_html() + "".join(f"<p>{caution}</p>" for caution in self.cautions)
 
 
 def posterior(model: Any, person: Any, *, ratings: str = "step", seed: int = 0) -> Posterior:

@@ -9,14 +9,15 @@ import pandas as pd
 
 from sociometer.models.data import limits, read_fits
 from sociometer.models.errors import InputError
-from sociometer.models.fitting.cohort import fit_person, fits_table
+from sociometer.models.fitting.cohort import choose_models, fit_person, fits_table
 from sociometer.models.fitting.truths import true_models
 from sociometer.models.fitting.workers import Progress, map_jobs
-from sociometer.models.pairing import recorded_network
+from sociometer.models.pairing import recorded_network, recorded_scale
+from sociometer.models.participants import people
 from sociometer.models.person import check_rating_rule
 from sociometer.models.registry import as_list, get_model
 from sociometer.models.seeds import generator
-from sociometer.models.simulation import simulate_person, task_settings
+from sociometer.models.simulation import simulate_like, simulate_person, task_settings
 
 MOST_PEOPLE = 10_000
 #: Without noise a simulated trait rating is far more regular than a real one, which would flatter a planned study.
@@ -30,6 +31,7 @@ def recover(
     participants: int | None = None,
     trials: int | None = None,
     source: str | None = None,
+    like: Any = None,
     scenario: Any = None,
     network: Any = None,
     noise: float | None = None,
@@ -39,6 +41,7 @@ def recover(
     executor: Any = None,
     progress: Progress = None,
     cancel: threading.Event | None = None,
+    **read: Any,
 ) -> pd.DataFrame:
     """Simulate `participants` with each model, and fit every model to them all.
 
@@ -46,16 +49,27 @@ def recover(
     `parameter_recovery`, `cross_correlations` and `model_recovery` summarise it. The true values come from `source`:
     the plausible "ranges", the "fits" themselves, or their "quartiles". `noise` is the SD of a trait rating about
     its expectation, before rounding: 1 unless given, where Elder et al. used 0.
+
+    People do the published task or the `scenario`, unless `like` gives real trials. Each then gets a real person's
+    feedback, and answers where that person did. `read` is as for `people`.
     """
     models = list(dict.fromkeys(map(get_model, as_list(model))))
     table = None if fits is None else read_fits(fits)
     _check_size(participants, trials)
     check_rating_rule(ratings)
-    study = _Study(models, _task(models, table, scenario, trials, network, noise), ratings, seed)
+    task = _task(models, table, scenario, trials, network, noise)
+    if like is not None and (scenario is not None or trials is not None):
+        raise InputError("Trials to imitate already set the feedback and its length. Give no scenario or number.")
+    if like is None and read:
+        raise InputError(f"The option {next(iter(read))} is for reading trials to imitate, and none were given.")
+    real = [None] if like is None else _designs(models, like, table, network, read)
+    study = _Study(models, task, ratings, seed)
     source = source or ("ranges" if table is None else "fits")
     truths = [true_models(kind, source, table, participants, generator(seed, _stream(kind))) for kind in models]
     # Person by person, so that a study which is stopped early has about as many from each model.
-    items = [(n + 1, own[n]) for n in range(max(map(len, truths))) for own in truths if n < len(own)]
+    items = [
+        (n + 1, own[n], real[n % len(real)]) for n in range(max(map(len, truths))) for own in truths if n < len(own)
+    ]
     finished = map_jobs(study, items, jobs=jobs, executor=executor, progress=progress, cancel=cancel)
     recovered = fits_table([row for rows in finished if rows for row in rows], models)
     pairs = [column for kind in models for name in kind.parameters() for column in (f"{name}_true", name)]
@@ -71,12 +85,26 @@ class _Study:
     ratings: str
     seed: int
 
-    def __call__(self, item: tuple[int, Any]) -> list[dict[str, Any]]:
-        number, truth = item
-        person = simulate_person(truth, generator(self.seed, _stream(truth), number), **self.task)
+    def __call__(self, item: tuple[int, Any, Any]) -> list[dict[str, Any]]:
+        number, truth, real = item
+        rng = generator(self.seed, _stream(truth), number)
+        if real is None:
+            person = simulate_person(truth, rng, **self.task)
+        else:
+            person = simulate_like(truth, real, rng, self.task.get("noise", 0.0))
         rows = fit_person(replace(person, name=f"{truth.key}-{number:03}"), self.models, self.ratings, self.seed)
         known = {f"{name}_true": value for name, value in truth.values().items()}
         return [row | {"generated_by": truth.key} | known for row in rows]
+
+
+def _designs(models: Sequence[Any], like: Any, fits: Any, network: Any, read: dict[str, Any]) -> list[Any]:
+    """The real people whose trials are imitated, read as their fits record."""
+    if fits is not None:
+        read = read | {"scale": recorded_scale(fits, read.get("scale"))}
+        network = recorded_network(fits, network) if models[0].family == "traits" else None
+    cohort = people(like, network=network, **read)
+    choose_models(models, cohort)
+    return cohort
 
 
 def _stream(model: Any) -> int:

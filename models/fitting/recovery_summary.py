@@ -1,17 +1,19 @@
 """What a table from `recover` says: which parameters come back, which trade off, and which models are confused."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from sociometer.models.data import read_fits
 from sociometer.models.errors import InputError
 from sociometer.models.fitting.comparison import score_table, winners
 from sociometer.models.fitting.estimates import estimates
 from sociometer.models.registry import get_model
 
 
-def parameter_recovery(recovered: pd.DataFrame) -> pd.DataFrame:
+def parameter_recovery(recovered: Any) -> pd.DataFrame:
     """True against fitted values, where a model was fitted to its own simulations.
 
     `r` is Pearson's correlation along the parameter's own scale, so in logarithms for a weight that spans decades,
@@ -36,7 +38,7 @@ def parameter_recovery(recovered: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def cross_correlations(recovered: pd.DataFrame) -> pd.DataFrame:
+def cross_correlations(recovered: Any) -> pd.DataFrame:
     """Pearson's r for each pair of parameters: true with true, true with fitted, and fitted with fitted.
 
     Two parameters trade off where their fitted values correlate more than their true values do.
@@ -50,22 +52,29 @@ def cross_correlations(recovered: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True)[["model", "first", "second", *pairs]]
 
 
-def model_recovery(recovered: pd.DataFrame, by: str = "bic") -> pd.DataFrame:
+def model_recovery(recovered: Any, by: str = "bic") -> pd.DataFrame:
     """The confusion matrix: of the people that each model generated (rows), the share that each model wins."""
+    recovered = _read(recovered)
     won = winners(score_table(recovered, by).dropna(axis="columns", how="all").dropna())
     source = recovered.drop_duplicates("participant").set_index("participant")["generated_by"]
     return won.groupby(source, sort=False).mean().rename_axis(columns=None).reset_index()
 
 
-def true_and_fitted(recovered: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame, pd.DataFrame]]:
+def true_and_fitted(recovered: Any) -> Iterator[tuple[str, pd.DataFrame, pd.DataFrame]]:
     """Each model with its true and its fitted parameters, a row for each person that it generated."""
-    if recovered.empty or "generated_by" not in recovered:
-        raise InputError("This needs a table from recover, with at least one simulated person in it.")
+    recovered = _read(recovered)
     own = recovered[recovered["generated_by"] == recovered["model"]]
     for model, rows in own.groupby("model", sort=False):
         fitted = estimates(rows)
         true = rows.set_index("participant").loc[fitted.index, [f"{name}_true" for name in fitted]]
         yield str(model), true.set_axis(fitted.columns, axis="columns").where(fitted.notna()), fitted
+
+
+def _read(recovered: Any) -> pd.DataFrame:
+    table = recovered if isinstance(recovered, pd.DataFrame) else read_fits(recovered)
+    if table.empty or "generated_by" not in table:
+        raise InputError("This needs a table from recover, with at least one simulated person in it.")
+    return table
 
 
 def _on_own_scale(model: str, values: pd.DataFrame) -> pd.DataFrame:

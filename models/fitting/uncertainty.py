@@ -10,7 +10,7 @@ import pandas as pd
 from sociometer.models.fitting import pooling
 from sociometer.models.fitting.cohort import fit, fit_row
 from sociometer.models.fitting.optimum import Optimum
-from sociometer.models.fitting.posterior import UNCONVERGED, sample_posterior
+from sociometer.models.fitting.posterior import sample_posterior
 from sociometer.models.fitting.prior import Prior
 from sociometer.models.fitting.problem import Problem
 
@@ -93,7 +93,7 @@ def _pooled(fits: list[_Fit], run: Run) -> list[_Fit] | None:
 def _sample(each: _Fit, keep: bool) -> tuple[Row, pd.DataFrame | None]:
     problem, row = each.problem(), each.row
     found = sample_posterior(problem, Optimum(problem.unit(row), row["log_likelihood"]), row["seed"], each.prior)
-    return _noted(row | found.columns(), UNCONVERGED, not found.converged), found.table() if keep else None
+    return _noted(row | found.columns(), " ".join(found.cautions), True), found.table() if keep else None
 
 
 def _noted(row: Row, note: str, applies: bool) -> Row:

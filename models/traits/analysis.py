@@ -13,6 +13,7 @@ from sociometer.models.data.writing import Tables, write_tables
 from sociometer.models.errors import InputError
 from sociometer.models.extras import require
 from sociometer.models.fitting.workers import Progress, map_jobs
+from sociometer.models.pairing import check_same_trials
 from sociometer.models.traits.analysis_change import change_table, self_concept_change
 from sociometer.models.traits.analysis_learning import (
     error_over_trials,
@@ -44,7 +45,7 @@ def analyse(
     """
     require("mixedlm", purpose="The analysis")
     fitted = FittedCohort.read(trials, fits, model, network, read)
-    fitted.check_same_trials()
+    check_same_trials(fitted.fits, fitted.people)
     values = fitted.values.reindex(fitted.names).dropna()
     if values.empty:
         raise InputError(f"Nobody in the trials has a fit of {fitted.model}. Fit these trials first.")

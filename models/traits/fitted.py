@@ -14,7 +14,7 @@ from sociometer.models.data import Ambiguous, read_fits, read_trials
 from sociometer.models.errors import InputError
 from sociometer.models.fitting.comparison import score_table
 from sociometer.models.fitting.estimates import estimates, rows_of
-from sociometer.models.pairing import fitted_to_other_trials, recorded_network
+from sociometer.models.pairing import recorded_network
 from sociometer.models.participants import people
 from sociometer.models.registry import get_model
 from sociometer.models.tracing import trace
@@ -77,11 +77,6 @@ class FittedCohort:
     @cached_property
     def people(self) -> list[Any]:
         return people(self.trials, network=self.network)
-
-    def check_same_trials(self) -> None:
-        """Refuse fits that record other trials than these under the same names."""
-        for name in fitted_to_other_trials(self.fits, self.people):
-            raise InputError(f"Participant {name} was fitted to other trials than these. Fit these trials first.")
 
     def trace(self, values: pd.DataFrame) -> pd.DataFrame:
         """The trace of the people in `values` under those parameters, with each trait's degrees."""

@@ -12,6 +12,7 @@ import pandas as pd
 from sociometer.models.data.writing import Tables, make_folder, write_tables
 from sociometer.models.errors import InputError
 from sociometer.models.fitting.workers import Progress
+from sociometer.models.pairing import check_same_trials
 from sociometer.models.traits.collinearity import regressor_correlations
 from sociometer.models.traits.designs import DESIGNS, check_designs, design_events
 from sociometer.models.traits.event_files import event_files, label, labels, write_event_files
@@ -106,6 +107,7 @@ def _designs(designs: str | Sequence[str] | None, trials: pd.DataFrame) -> tuple
 def _values(fitted: FittedCohort, parameters: str) -> pd.DataFrame:
     if parameters == "group":
         return pd.DataFrame(typical(fitted.values).to_dict(), index=fitted.names)
+    check_same_trials(fitted.fits, fitted.people, "Fit these trials first, or use group parameters.")
     if len(unfitted := fitted.names.difference(fitted.values.index)):
         raise InputError(f"Participant {unfitted[0]} has no fit of {fitted.model}. Fit them, or use group parameters.")
     return fitted.values.loc[fitted.names]

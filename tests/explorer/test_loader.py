@@ -210,3 +210,16 @@ def test_a_table_sends_one_page_and_sorts_all_its_rows():
 def test_numbers_line_up_and_small_ones_do_not_vanish():
     assert column_text(pd.Series([0.5, 0.12345, 3e-7, np.nan])) == ["0.500", "0.123", "3e-07", ""]
     assert column_text(pd.Series([1.0, 7.0])) == ["1", "7"]
+
+
+def test_fits_of_a_model_from_elsewhere_join_the_trials(loader):
+    workspace = load(loader, upload(TRIALS), upload("participant,model,bic / a,mine,3 / b,mine,4", "fits.csv"))
+    assert len(workspace.trials) == 4 and set(workspace.fits["model"]) == {"mine"}
+
+
+def test_downloaded_trials_come_back_on_their_scale(loader, monkeypatch):
+    loader.workspace.load(upload("id,feedback,rating / a,1,8 / a,0,3"), scale=(1, 10))
+    sent = []
+    monkeypatch.setattr(loader.face, "send_file", lambda name, table: sent.append((name, table_bytes(table))))
+    loader._act({"action": "download", "value": ["trials", "csv"]})
+    assert load(DataLoader(Workspace()), *sent).scale == (1, 10)

@@ -7,7 +7,7 @@ import pytest
 from sociometer.explorer import Study
 from sociometer.explorer.controls.export import PlotCard
 from sociometer.explorer.pages.study.traits import TABLES
-from sociometer.models import fit, regressors, simulate
+from sociometer.models import InputError, fit, regressors, simulate
 
 
 @pytest.fixture(scope="module")
@@ -51,3 +51,11 @@ def test_the_download_holds_the_files_that_the_command_writes(page, study, tmp_p
 def test_regressors_say_which_times_are_missing(page):
     page.workspace.trials = page.workspace.trials.drop(columns="rating_onset")
     assert "no rating_onset" in page.open_tab("fMRI").job.error
+
+
+def test_regressors_take_another_studys_fits_only_as_a_group(study):
+    trials, fits = study
+    other = trials.assign(feedback=8 - trials["feedback"])
+    assert len(regressors(other, fits, designs="pe")["events"])
+    with pytest.raises(InputError, match="fitted to other trials"):
+        regressors(other, fits, designs="pe", parameters="own")

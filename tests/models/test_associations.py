@@ -56,3 +56,11 @@ def test_a_parameter_that_never_varies_is_not_a_test(fits):
 def test_says_when_no_name_matches(fits):
     with pytest.raises(InputError, match="No name"):
         associate(fits, pd.DataFrame({"participant": ["1", "2"], "age": [20, 30]}))
+
+
+def test_refuses_pooled_fits_and_names_that_differ_only_in_case(fits):
+    people = pd.DataFrame({"participant": fits["participant"], "score": range(len(fits))})
+    with pytest.raises(InputError, match="Fit without pooling"):
+        associate(fits.assign(pooled=True), people)
+    with pytest.raises(InputError, match="the people table ANA"):
+        associate(fits.replace(people["participant"][0], "Ana"), people.replace(people["participant"][0], "ANA"))

@@ -39,14 +39,22 @@ def test_it_is_fitted_pooled_sampled_and_explained(own):
 
 def test_a_rule_that_does_not_compile_names_the_cause(own):
     class Broken(own):
+        key = "broken"
+
         @staticmethod
         def step(p, trial, state, now):
             now.mood = p.misspelt
 
     with pytest.raises(InputError, match="misspelt"):
         simulate(Broken)
+    del REGISTRY["broken"]
 
 
 def test_a_built_in_key_cannot_be_taken():
     with pytest.raises(InputError, match="already a model called belief"):
         type("Mine", (MoodModel,), {"key": "belief"})
+
+
+def test_a_subclass_cannot_pass_for_its_parent(own):
+    with pytest.raises(InputError, match="Changed needs a key of its own"):
+        fit(simulate(trials=24), type("Changed", (own,), {}))

@@ -152,3 +152,12 @@ def test_the_predictive_check_passes_the_true_model_and_catches_a_drift(first):
 def test_refuses_a_model_of_the_other_task(first):
     with pytest.raises(InputError, match="for approval data"):
         posterior("belief", first.problem.person)
+
+
+def test_a_best_fit_far_from_the_posterior_is_pointed_out(first):
+    sampled = posterior("backward", first)
+    middle = np.median(sampled.chains.units, axis=(0, 1))
+    assert replace(sampled, optimum=sampled.optimum._replace(unit=middle)).cautions == []
+    middle[sampled.problem.names.index("alpha_neg")] = 0.99
+    (caution,) = replace(sampled, optimum=sampled.optimum._replace(unit=middle)).cautions
+    assert "alpha_neg lies far outside" in caution

@@ -6,7 +6,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sociometer.models import InputError, cross_correlations, get_model, model_recovery, parameter_recovery, recover
+from sociometer.models import (
+    InputError,
+    cross_correlations,
+    get_model,
+    model_recovery,
+    parameter_recovery,
+    recover,
+    simulate,
+)
 from sociometer.models.fitting.truths import true_models
 from sociometer.models.seeds import generator
 
@@ -92,3 +100,16 @@ def test_cancel_keeps_whole_people():
 def test_refuses_a_study_that_makes_no_sense(model, options, reason):
     with pytest.raises(InputError, match=reason):
         recover(model, **options)
+
+
+def test_imitates_real_trials_and_is_summarised_from_a_file(tmp_path):
+    real = simulate(scenario="20:0.5", participants=3).drop(columns=["group", "prediction"])
+    real = real.assign(rating=(real["rating"] * 6 + 1).round())
+    table = recover("belief", like=real, scale=(1, 7), participants=6)
+    assert table["n"].tolist() == real.groupby("participant")["rating"].count().tolist() * 2
+    assert table[["p_min", "temperature"]].isna().all(axis=None) and set(table["scale"]) == {"1 7"}
+    table.to_csv(tmp_path / "recovered.csv", index=False)
+    for summary in (parameter_recovery, cross_correlations, model_recovery):
+        pd.testing.assert_frame_equal(summary(tmp_path / "recovered.csv"), summary(table))
+    with pytest.raises(InputError, match="Give no scenario or number"):
+        recover("belief", like=real, trials=48)

@@ -11,6 +11,7 @@ from sociometer.models import (
     Phase,
     TraitPerson,
     all_models,
+    fit,
     get_model,
     get_network,
     get_scenario,
@@ -133,3 +134,11 @@ def test_retrieval_equals_its_definition_for_any_feedback(trials):
     assert found["simse"][known] == pytest.approx(weights.index.to_numpy() @ shares)
     assert found["uncertainty"][known] == pytest.approx(special.entr(shares).sum(axis=0) / np.log(2), abs=1e-9)
     assert np.isnan(found["uncertainty"][~known]).all()
+
+
+def test_fits_of_other_trials_are_traced_only_on_request():
+    first, second = (simulate(trials=24, seed=seed) for seed in (1, 2))
+    fits = fit(first)
+    with pytest.raises(InputError, match="sim001 was fitted to other trials"):
+        trace(second, fits)
+    pd.testing.assert_frame_equal(trace(second, fits, other_trials=True), trace(second, fits.drop(columns="data")))

@@ -13,6 +13,7 @@ from sociometer.models.data.questions import Ambiguous, listed
 from sociometer.models.data.table import Table
 from sociometer.models.data.trials import Reading
 from sociometer.models.errors import InputError
+from sociometer.models.model import REGISTRY
 from sociometer.models.pairing import fitted_to_other_trials, pair, recorded_scale
 from sociometer.models.participants import people
 from sociometer.models.traits.network import PUBLISHED, STAND_IN
@@ -114,6 +115,7 @@ class Draft:
         fits = self._after("fits")
         options.setdefault("scale", self.held["scale"] if adding else None if fits is None else recorded_scale(fits))
         self.reading = data.understand_trials(files, **options)
+        options["scale"] = self.reading.trials.attrs.get("scale", options["scale"])
         if self.family not in (None, self.reading.family):
             raise InputError(f"This page is for the {self.family} task. Open these trials on the Participants page.")
         network = self._chosen_network() if self.reading.family == "traits" else None
@@ -189,7 +191,8 @@ class Draft:
                     f"The fits are of {listed(fits['participant'].unique(), 3)}, "
                     f"but the trials are of {listed(trials['participant'].unique(), 3)}."
                 )
-            paired = pair(trials, fits, self._after("groups"), self._after("scale"), self._after("network"))[1]
+            known = fits[fits["model"].isin(REGISTRY)]  # the others can still be compared
+            paired = pair(trials, known, self._after("groups"), self._after("scale"), self._after("network"))[1]
             names = fitted_to_other_trials(fits, (each.person for each in paired))
             if names and not self.chosen("fits").get("anyway"):
                 choices["Use them with these trials anyway"] = {"anyway": True}

@@ -16,6 +16,7 @@ from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.workspace import EMPTY, Workspace
 from sociometer.models import all_models
 from sociometer.models.data import Ambiguous, limits
+from sociometer.models.data.approval_columns import with_scale
 from sociometer.models.data.datasets import DATASETS
 from sociometer.models.errors import InputError
 from sociometer.models.registry import WINNERS
@@ -176,7 +177,8 @@ class DataLoader(pn.viewable.Viewer):
         if name in samples.TEMPLATES:
             self.face.send_table(pd.DataFrame(samples.TEMPLATES[name]), f"{name} template", kind)
         elif name in ("trials", "fits", "people") and getattr(self.workspace, name) is not None:
-            self.face.send_table(getattr(self.workspace, name), name, kind)
+            table = getattr(self.workspace, name)
+            self.face.send_table(with_scale(table, self.workspace.scale) if name == "trials" else table, name, kind)
 
 
 def _run(panel: JobPanel, work: Callable[[], Any], use: Callable[[Any], None], label: str) -> None:

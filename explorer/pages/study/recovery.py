@@ -13,7 +13,8 @@ from sociometer.models.fitting.estimates import estimates
 from sociometer.models.fitting.recovery_summary import cross_correlations, model_recovery, parameter_recovery
 
 SOURCES = {"Plausible ranges": "ranges", "These people's fits": "fits", "The quartiles of these fits": "quartiles"}
-LENGTHS = {"As published": None} | {str(trials): trials for trials in (24, 48, 96, 192, 384)}
+OWN = "own"
+LENGTHS = {"The published task": None} | {f"The same, with {n} trials": n for n in (24, 48, 96, 192, 384)}
 
 
 class Recovery(Section):
@@ -23,7 +24,7 @@ class Recovery(Section):
         super().__init__(*shared)
         self.model, self.rival = self.menu("Model"), self.menu("Tell it apart from")
         self.source = self.menu("True values from")
-        self.count, self.length = self.menu("People", [30, 100, 300], 90), self.menu("Trials", LENGTHS, 140)
+        self.count, self.length = self.menu("People", [30, 100, 300], 90), self.menu("Task")
         self.parameter = self.menu("Parameter", width=250)
 
     def draw(self) -> list[Any]:
@@ -44,9 +45,9 @@ class Recovery(Section):
         return [grid(*cards), *(table_view(each, name) for name, each in tables.items())]
 
     def label(self) -> str:
-        if get_model(self.model.value).family == "traits":
-            return f"Simulated on {get_network(self.workspace.network).label}"
-        return "Simulated"
+        task = "these people's trials" if self.length.value == OWN else "the published task"
+        traits = get_model(self.model.value).family == "traits"
+        return f"Simulated on {task}" + (f", {get_network(self.workspace.network).label}" if traits else "")
 
     def _recovered(self) -> pd.DataFrame:
         fits = self.workspace.fits
@@ -60,12 +61,16 @@ class Recovery(Section):
         self.source.options = dict(list(SOURCES.items())[: None if set(models) <= set(present) else 1])
 
         source = self.source.value
-        design = {"source": source, "participants": self.count.value, "trials": self.length.value}
-        given = {"fits": None if source == "ranges" else fits, "network": None}
-        if family == "traits":
-            given["network"] = self.workspace.network
+        space = self.workspace
+        self.length.options = ({"These people's own trials": OWN} if space.family == family else {}) | LENGTHS
+        design = {"source": source, "participants": self.count.value}
+        given = {"fits": None if source == "ranges" else fits, "network": space.network if family == "traits" else None}
+        if self.length.value == OWN:
+            given |= {"like": space.trials, "groups": space.options["groups"], "scale": space.scale}
+        else:
+            given["trials"] = self.length.value
         return self.result(
-            ("recovery", models, *design.values()),
+            ("recovery", models, self.length.value, *design.values()),
             lambda progress, cancel: recover(models, progress=progress, cancel=cancel, **design, **given),
             "Simulating and fitting",
         )
