@@ -54,15 +54,16 @@ def chromium():
         browser.close()
 
 
-def new_tab(browser):
+def new_tab(browser, **options):
     """A new visitor's tab, with nothing cached."""
-    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page = browser.new_page(viewport={"width": 1366, "height": 768}, **options)
     page.set_default_timeout(120_000)
     return page
 
 
 def watched_tab(browser):
-    page = new_tab(browser)
+    """A tab whose drawing is timed. A network's ripple is left out: it is an animation, and nobody waits for it."""
+    page = new_tab(browser, reduced_motion="reduce")
     page.add_init_script(WATCH)
     return page
 

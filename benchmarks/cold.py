@@ -25,9 +25,8 @@ def main():
     two = inputs.study("approval", 2)
     table("Command", "Cost", "Beside", "Cost", "Ratio")
     for name, line, code, folder, repeats in (
-        ("`--help`", "--help", "import typer, rich.markdown", two, 5),
-        ("`fit`, 2 people", FIT, "import pandas, scipy, numba", two, 5),  # SciPy loads its parts only when asked
-        ("`fit`, 2 people", FIT, "import pandas, scipy.optimize, numba", two, 5),
+        ("`--help`", "--help", "import typer, rich.markdown", two, 9),
+        ("`fit`, 2 people", FIT, "import pandas, scipy, numba", two, 9),
         (f"`trace`, {TRACED:,} people", "trace trials.csv --fits fits.csv -o trace.csv", COPY, large_study(), 1),
     ):
         pair = ([*SOCIOMETER, *line.split()], [*PYTHON, "-c", code])

@@ -21,7 +21,7 @@ class Feature(NamedTuple):
     """`call(size)` and `command` run in the folder that `folder(size)` makes."""
 
     call: Any
-    command: str | None
+    command: str
     sizes: tuple = inputs.PEOPLE["approval"]
     folder: Any = partial(inputs.study, "approval")
 
@@ -50,7 +50,10 @@ FEATURES = {
     "Fit, people": Feature(lambda n: api.fit(T), f"fit {T} -o out.csv"),
     "Trace two models, people": Feature(lambda n: api.trace(T, F), f"trace {T} --fits {F} -o out.csv"),
     "Compare, people": Feature(lambda n: api.compare(F), f"compare {F} -o out.csv"),
-    "Associate with scores, people": Feature(lambda n: api.associate(F, "people.csv", model="belief"), None),
+    "Associate with scores, people": Feature(
+        lambda n: api.associate(F, "people.csv", model="belief"),
+        f"associate {F} --people people.csv --model belief -o out.csv",
+    ),
     "Held-out scores, people": Feature(lambda n: api.held_out(T), f"held-out {T} -o out.csv", FEW),
     "Pool, people": Feature(lambda n: api.fit(T, pool=True), f"fit {T} --pool -o out.csv", FEW),
     "Recover, people": Feature(
@@ -65,7 +68,7 @@ FEATURES = {
     ),
     "Fit a trait model, people": traits(lambda n: api.fit(T, **STAND_IN), f"fit {T} --network stand-in -o out.csv"),
     "Analyse, people": traits(lambda n: api.analyse(T, F, "out"), f"analyse {T} --fits {F} -o out"),
-    "fMRI regressors, people": traits(lambda n: api.regressors(T, F, "fmri"), f"regressors {T} --fits {F} -o fmri"),
+    "fMRI regressors, people": traits(lambda n: api.regressors(T, F, "fmri"), f"regressors {T} --fits {F} -o designs"),
     "Describe a network, traits": Feature(
         lambda n: api.network("network", "out"), "network network -o out", (30, 148, 1480), inputs.network_files
     ),
@@ -86,8 +89,9 @@ def main():
         folders = {size: feature.folder(size) for size in feature.sizes}
         with ProcessPoolExecutor(1, get_context("spawn")) as worker:
             ways = {"function": worker.submit(function_costs, name, folders).result()}
-        if line := feature.command:
-            ways["command"] = [command_cost([*SOCIOMETER, *line.format(n).split()], at) for n, at in folders.items()]
+        ways["command"] = [
+            command_cost([*SOCIOMETER, *feature.command.format(n).split()], at) for n, at in folders.items()
+        ]
         for way, costs in ways.items():
             growth = f"{costs[2].seconds / costs[1].seconds:.1f}"
             row(name, " / ".join(f"{size:,}" for size in feature.sizes), way, *costs, growth)

@@ -66,6 +66,7 @@ ACTIONS = {
         "Trait network: switch model": choose("Model", 1),
         "Go to Study": click("link", "Study"),
         "Study: trait analysis": click("tab", "Trait analysis"),
+        "Study: fMRI regressors": click("tab", "fMRI"),
     },
 }
 

@@ -21,6 +21,7 @@ SECTIONS = {
     "live": ("live", "main"),
     "classroom": ("classroom", "main"),
     "fitting": ("fitting", "main"),
+    "mixed": ("mixed_models", "main"),
     "memory": ("cold", "largest_study"),
 }
 

@@ -32,6 +32,7 @@ class Navigation(Script):
 
     titles = param.Dict()
     value = param.String()
+    unsaved = param.Boolean(False, doc="Whether a reload would lose data that the visitor has loaded or fitted.")
 
     _esm = component("renderNavigation", "navigation")
     _stylesheets: ClassVar[list[Any]] = [stylesheet("navigation")]
@@ -87,4 +88,7 @@ def _navigation(workspace: Workspace) -> Navigation:
 
     navigation.on_msg(follow)
     workspace.param.watch(lambda event: navigation.param.update(value=event.new), "page")
+    workspace.param.watch(
+        lambda *_: navigation.param.update(unsaved=workspace.is_private), ["trials", "fits", "people"]
+    )
     return navigation

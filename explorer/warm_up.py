@@ -18,6 +18,7 @@ def warm_up(progress: Callable[[int, int], None], thorough: bool = True) -> None
     if thorough:
         steps += [partial(page_class, key) for key in PAGES]
         steps += [partial(_fit, model) for model in WINNERS.values()]
+        steps.append(lambda: import_module("sociometer.explorer.pages.example_study").example())
     for done, step in enumerate(steps, 1):
         step()
         progress(done, len(steps))

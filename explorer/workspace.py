@@ -24,6 +24,7 @@ class Workspace(param.Parameterized):
     network: Any = param.Parameter(default=None, doc="The trait network, as `get_network` takes it.")
     label: Any = param.String(default="", doc="What the data are, such as 'Simulated'.")
 
+    columns: Any = param.Dict(default={}, doc="The headers that the user named when the trials were dropped.")
     page: Any = param.String(default="", doc="The key of the page on show.")
     dark: Any = param.Boolean(default=False, doc="Whether the dark theme is on.")
     query: Any = param.Dict(default={}, doc="The settings in the visitor's link, as text, while its page is built.")
@@ -35,6 +36,13 @@ class Workspace(param.Parameterized):
     @property
     def is_empty(self) -> bool:
         return self.trials is None and self.fits is None and self.people is None
+
+    @property
+    def is_private(self) -> bool:
+        """Whether it holds data of the user's own, as opposed to simulated or open ones."""
+        from sociometer.explorer.provenance import provenance
+
+        return not self.is_empty and not provenance(self.fits if self.trials is None else self.trials).label
 
     @property
     def family(self) -> str | None:

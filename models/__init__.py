@@ -6,7 +6,7 @@ Each name is imported when it is first used, so that a command pays only for wha
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _EXPORTS = {
     "accounts.sentences": ["readouts"],

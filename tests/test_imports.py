@@ -7,13 +7,17 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 DRAWING = ("panel", "panel_material_ui", "bokeh", "holoviews")
+LAYERS = ("controls", "plots", "live", "report", "pages", "cli")  # each may use those before it
 FORBIDDEN = {
     "models": (*DRAWING, "sociometer.explorer", "sociometer.apps"),
     "explorer": ("sociometer.apps",),
-    "explorer/plots": ("sociometer.explorer.pages", "sociometer.explorer.cli"),
-    "explorer/live": ("sociometer.explorer.pages", "sociometer.explorer.cli"),
-    "explorer/controls": ("sociometer.explorer.pages", "sociometer.explorer.cli"),
-    "explorer/report": ("sociometer.explorer.pages", "sociometer.explorer.cli"),
+    "models/approval": ("sociometer.models.traits", "sociometer.models.fitting", "sociometer.models.accounts"),
+    "models/traits": ("sociometer.models.approval", "sociometer.models.accounts"),
+    "models/fitting": ("sociometer.models.approval", "sociometer.models.traits", "sociometer.models.accounts"),
+    **{
+        f"explorer/{layer}": tuple(f"sociometer.explorer.{later}" for later in LAYERS[place + 1 :])
+        for place, layer in enumerate(LAYERS[:-1])
+    },
     "apps": ("sociometer.models",),
 }
 

@@ -85,7 +85,7 @@ function commentary(run, trial) {
     sentences.push(`${run.subject} ${change} ${after}.`);
   }
   if (run.observed && !Number.isNaN(run.rating[trial])) {
-    sentences.push(`They rated ${Number(run.rating[trial].toFixed(digits))}.`);
+    sentences.push(`The rating given was ${Number(run.rating[trial].toFixed(digits))}.`);
   }
   return sentences.join(" ");
 }
@@ -116,7 +116,7 @@ function create(models, stage) {
     if (!models.rug) return;
     const [low, high] = run.scale;
     const edge = (t) => (run.feedback[t] ? high + 0.06 * (high - low) : low - 0.06 * (high - low));
-    const told = trials.filter((t) => !Number.isNaN(run.feedback[t]));
+    const told = run.show_feedback ? trials.filter((t) => !Number.isNaN(run.feedback[t])) : [];
     fill(models.rug, marks(told.map((t) => ({ x: t, y: edge(t), size, ...verdict(run, t) }))));
   }
 

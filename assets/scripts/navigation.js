@@ -38,6 +38,7 @@ function renderNavigation({model}) {
   window.addEventListener("popstate", () => {
     if (keyInAddress() in model.titles) open(keyInAddress())
   })
+  window.addEventListener("beforeunload", (event) => model.unsaved && event.preventDefault())
   mark()
   return nav
 }

@@ -126,7 +126,7 @@ class NetworkDrawing {
 
   paint() {
     if (!this.scene) return;
-    const { before, after, trait, change, chosen } = this.scene;
+    const { before, after, trait, change, chosen, marked } = this.scene;
     const { x, y, radius } = this.traits;
     const layers = Object.fromEntries(["lines", "heads", "halos", "callouts"].map((name) => [name, rowsFor(this.parts[name])]));
     const paths = this.pathsFrom(trait);
@@ -134,7 +134,8 @@ class NetworkDrawing {
     const colour = Array.from(after, (shade, j) => this.facts.palette[paths && paths.steps[j] > this.front ? before[j] : shade]);
     replace(this.parts.nodes, { x, y, radius, colour });
 
-    const calls = new Map([[chosen, [this.traits.trait[chosen], this.facts.colours.chosen]]]);
+    const name = (j) => this.traits.trait[j] + (marked ? ` ${this.expected(j)}` : "");
+    const calls = new Map((marked ?? [chosen]).map((j) => [j, [name(j), this.facts.colours.chosen]]));
     let near = [];
     if (focus !== null) {
       near = this.drawArrows(layers, focus);
@@ -147,8 +148,10 @@ class NetworkDrawing {
     const taken = [];
     for (const [j, [text, tone]] of [...calls].reverse()) {
       layers.halos.add({ x: x[j], y: y[j], radius: radius[j] + 3.5 / this.unit, colour: tone, fill: 0, line: 1 });
-      const box = this.inView(j) && this.labelBox(j, text, true);
-      if (box && !taken.some((other) => overlap(box, other))) {
+      const sides = this.inView(j) ? [false, true].map((flipped) => this.labelBox(j, text, true, flipped)) : [];
+      const clear = (others) => sides.find((side) => !others.some((other) => overlap(side, other)));
+      const box = clear([...taken, ...this.badges()]) ?? clear(taken);
+      if (box) {
         taken.push(box);
         layers.callouts.add({ ...box, colour: tone });
       }
@@ -212,11 +215,21 @@ class NetworkDrawing {
     if (headed) layers.heads.add({ x: head[0], y: head[1], angle: Math.atan2(dy, dx) - Math.PI / 2, size, ...style });
   }
 
+  expected(j) {
+    const [low, high] = this.facts.scale;
+    return (low + ((high - low) * this.scene.after[j]) / (this.facts.palette.length - 1)).toFixed(1);
+  }
+
+  // The boxes of the communities' names.
+  badges() {
+    const { x, name_y, name } = this.discs;
+    const boxes = name.map((text, c) => ({ x: x[c], y: name_y[c], width: (7 * text.length + 12) / this.unit, height: 18 / this.unit }));
+    return boxes.filter((_, c) => name[c]);
+  }
+
   describe(j) {
     const { trait, indegree, outdegree } = this.traits;
-    const [low, high] = this.facts.scale;
-    const expected = low + ((high - low) * this.scene.after[j]) / (this.facts.palette.length - 1);
-    return `${trait[j]}: expects ${expected.toFixed(1)}\nDepends on ${indegree[j]} · ${outdegree[j]} depend on it`;
+    return `${trait[j]}: expects ${this.expected(j)}\nDepends on ${indegree[j]} · ${outdegree[j]} depend on it`;
   }
 
   inView(j) {
@@ -225,7 +238,7 @@ class NetworkDrawing {
   }
 
   // Where a trait's name goes: a callout on its outer side, a plain name below, and either kept inside the plot.
-  labelBox(j, text, callout) {
+  labelBox(j, text, callout, flipped = false) {
     const lines = text.split("\n");
     const width = (Math.max(...lines.map((line) => line.length)) * (callout ? 6.9 : 5.7) + 10) / this.unit;
     const height = (callout ? 8 + 16 * lines.length : LABEL_HEIGHT) / this.unit;
@@ -234,7 +247,7 @@ class NetworkDrawing {
     const { x_range, y_range } = this.parts.plot;
     const outer = this.traits.y[j] > (y_range.start + y_range.end) / 2; // so as not to cover the trait's own edges
     const fits = (side) => Math.abs(inside(this.traits.y[j] + side * offset, height, y_range) - this.traits.y[j]) > 0.9 * offset;
-    const above = callout && (outer ? fits(1) : !fits(-1));
+    const above = callout && (outer !== flipped ? fits(1) : !fits(-1));
     const y = this.traits.y[j] + (above ? offset : -offset);
     return { x: inside(this.traits.x[j], width, x_range), y: inside(y, height, y_range), width, height, text };
   }
@@ -247,9 +260,7 @@ class NetworkDrawing {
     const { width, height } = this.view.frame.bbox;
     const room = Math.min((width * height - 70000) / (near.length ? 9000 : 16000), MAX_LABELS); // by square pixels
     const names = rowsFor(this.parts.names);
-    const { x, name_y, name } = this.discs;
-    const badges = name.map((text, c) => ({ x: x[c], y: name_y[c], width: (7 * text.length + 12) / this.unit, height: 18 / this.unit }));
-    const boxes = [...taken, ...badges.filter((_, c) => name[c])];
+    const boxes = [...taken, ...this.badges()];
     const most = boxes.length + (this.unit > ROOMY ? 3 * MAX_LABELS : room);
     const spacing = this.unit > ROOMY ? 0 : (near.length ? 6 : 14) / this.unit;
     for (const j of new Set([...near, ...(near.length && this.unit <= ROOMY ? [] : this.hubs)])) {

@@ -2,7 +2,7 @@
 
 const saved = JSON.parse(document.getElementById("saved").textContent);
 const plots = Bokeh.require("document/document").Document.from_json(saved.document);
-const main = document.querySelector("main");
+const main = document.getElementById("run");
 const clock = new Clock();
 clock.speed = saved.speed;
 main.append(makePlayer(clock));
@@ -16,3 +16,11 @@ const stages = saved.stages.map(({ layout, figures, ids, source }) => {
 main.append(...stages.map((stage) => stage.element));
 stages.forEach((stage, index) => stage.update(saved.stages[index].packed));
 Bokeh.require("embed/standalone").add_document_standalone(plots, main, [...holders.values()]);
+
+// A browser prints without letting the plots lay themselves out again, so they keep their width and are scaled to fit.
+const PAPER_WIDTH = 700;
+addEventListener("beforeprint", () => {
+  const width = main.offsetWidth;
+  Object.assign(main.style, { width: `${width}px`, zoom: Math.min(PAPER_WIDTH / width, 1) });
+});
+addEventListener("afterprint", () => main.removeAttribute("style"));

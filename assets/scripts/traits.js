@@ -61,6 +61,7 @@ function create(models, stage) {
         feedback: run.feedback[trial - 1],
         change: change[trial - 1],
         chosen: run.chosen,
+        marked: run.marked,
         hurried: milliseconds < 300,
       });
     }

@@ -170,6 +170,7 @@ function renderLoader({ model }) {
     const focused = review.querySelector(":focus")?.getAttribute("aria-label");
     const unfolded = review.querySelector("details")?.open;
     review.replaceChildren(...(model.review.title ? [reviewOf(model.review, act, unfolded)] : []));
+    fitting.hidden = Boolean(model.review.title); // it would fit the data that are about to be replaced
     const controls = [...review.querySelectorAll("[aria-label]:enabled")];
     (controls.find((control) => control.ariaLabel === focused) ?? review.querySelector(".first"))?.focus();
   }

@@ -14,7 +14,7 @@ from sociometer.models.accounts.account import CANDIDATES, account
 from sociometer.models.accounts.readouts import READOUTS, measure
 from sociometer.models.accounts.visits import compare_visits
 
-DESIGNS = {"Full task": ("published", 192), "Short task": ("published", 64), "21 ratings": ([Phase(21, (0.5,))], 21)}
+DESIGNS = {"Full task": ("published", 192), "Short task": ("published", 80), "21 ratings": ([Phase(21, (0.5,))], 21)}
 
 
 def visit(model, design, rng):

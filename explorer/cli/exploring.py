@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Context, Option
 
-from sociometer.explorer.cli.options import reads_trials
+from sociometer.explorer.cli.options import People, reads_trials
 from sociometer.explorer.cli.terminal import progress_bar, say
 
 
@@ -13,7 +13,7 @@ from sociometer.explorer.cli.terminal import progress_bar, say
 def open_explorer(
     files: Annotated[list[Path] | None, Argument(metavar="FILE", help="Trials, fits, people or a network.")] = None,
     fits: Annotated[Path | None, Option(help="A table of fits to those trials.")] = None,
-    people: Annotated[Path | None, Option(help="A table of groups or scores, a row for each person.")] = None,
+    people: People = None,
     port: Annotated[int, Option(min=0, max=65535, show_default=False, help="Default: any free one.")] = 0,
     browser: Annotated[bool, Option(help="Open a browser tab.")] = True,
     **read: Any,

@@ -12,6 +12,7 @@ from sociometer.explorer.cli.options import (
     Jobs,
     Models,
     Output,
+    People,
     Ratings,
     Scenario,
     Scheduler,
@@ -72,7 +73,7 @@ def compare(
 
 def associate(
     fits: Annotated[Path, Argument(metavar="FITS", help="A table of fits.")],
-    people: Annotated[Path, Option(help="A table of groups or scores, a row for each person.")],
+    people: People,
     model: FittedModel = None,
     measure: Annotated[list[str] | None, Option(help="A column to test. Repeat it. Default: all.")] = None,
     output: Output = None,

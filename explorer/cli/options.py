@@ -12,6 +12,7 @@ from sociometer.models.errors import InputError
 
 Trials = Annotated[list[Path], Argument(metavar="TRIALS", help="Files of trials, or a folder of them.")]
 Fits = Annotated[Path, Option(help="A table of fits.")]
+People = Annotated[Path | None, Option(help="A table of groups or scores, a row for each person.")]
 Output = Annotated[Path | None, Option("--output", "-o", help="A .csv, .tsv or .xlsx file, in place of printing.")]
 Folder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to write in.")]
 OptionalFolder = Annotated[Path | None, Option("--output", "-o", metavar="DIR", help="A folder to write in.")]

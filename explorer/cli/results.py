@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from typer import Option
 
 from sociometer import models as api
-from sociometer.explorer.cli.options import Fits, FittedModel, Folder, Models, Seed, Trials, reads_trials
+from sociometer.explorer.cli.options import Fits, FittedModel, Folder, People, Seed, Trials, reads_trials
 from sociometer.explorer.cli.terminal import check_output, progress_bar, say
 from sociometer.models.errors import InputError
 
@@ -16,19 +16,34 @@ def report(
     trials: Trials,
     output: Annotated[Path, Option("--output", "-o", metavar="FILE.html", help="The file to write.")],
     participant: Annotated[str | None, Option(metavar="ID", help="One person. Default: the whole study.")] = None,
-    model: Models = None,
+    fits: Annotated[Path | None, Option(help="Report on these fits, instead of fitting again.")] = None,
+    people: People = None,
+    model: Annotated[list[str] | None, Option(help="Default: belief and associative, or all trait models.")] = None,
     seed: Seed = 0,
     **read: Any,
 ) -> None:
     """Write one self-contained HTML file about a person or a study."""
-    check_output(output, trials, read.get("network"))
     from sociometer.explorer.report import report
+    from sociometer.models.data.kinds import sort_files
 
     if participant is not None and len(model or ()) > 1:
         raise InputError("A report on one person uses one model. Give --model once.")
     chosen = model[0] if model and participant is not None else model
+    # As in `report *.csv`. A folder stands for its trials alone, and one person's report needs nothing else.
+    found = sort_files(trials, encoding=read.get("encoding")) if len(trials) > 1 and participant is None else {}
+    tables: dict[str, Any] = {"fits": fits or found.get("fits"), "people": people or found.get("people")}
+    check_output(output, trials)
     with progress_bar("Fitting") as progress:
-        report(trials, participant, output, model=chosen, seed=seed, progress=progress, **read)
+        report(
+            found.get("trials", trials),
+            participant,
+            output,
+            model=chosen,
+            seed=seed,
+            progress=progress,
+            **tables,
+            **read,
+        )
     say(f"Wrote {output}")
 
 

@@ -15,6 +15,8 @@ def describe(run: dict[str, Any], plots: Sequence[str], title: str = "") -> dict
     """The card of each plot. A title replaces the first one's."""
     others = {"feedback": _feedback, "prediction": _prediction, "response": _response, "beliefs": _beliefs}
     cards = {key: _esteem(run, plots) if key == "esteem" else others[key](run) for key in plots}
+    if "beliefs" in plots and not {"esteem", "feedback"} & set(plots):  # no other legend explains its marks
+        cards["beliefs"]["legend"] += _verdict_legend(np.empty(0))
     if title:
         cards[plots[0]]["title"] = title
     return cards
@@ -60,7 +62,7 @@ def _esteem(run: dict[str, Any], plots: Sequence[str]) -> dict[str, Any]:
         legend.append(legend_entry(other, theme.PINNED, dash=(6, 3)))
         if len(run["other"]["y"]):
             sentences.append(f"{other}: the curve {_course(run['other']['y'])}.")
-    if "feedback" not in plots:
+    if "feedback" not in plots and run["show_feedback"]:
         legend += _verdict_legend(np.empty(0))
     return {"title": run["subject"], "legend": legend, "summary": " ".join(sentences)}
 

@@ -52,6 +52,8 @@ class ApprovalView(pn.viewable.Viewer):
     show_band = param.Boolean(True, doc="Whether the model's curve has the band in which ratings should fall.")
     show_self = param.Boolean(True, doc="Whether the beliefs plot has a row for the self.")
     show_simulated = param.Boolean(False, doc="Whether simulated ratings are drawn. Observed ones always are.")
+    show_feedback = param.Boolean(True, doc="Whether the self-esteem plot marks the feedback, when it stands alone.")
+    summarise = param.Boolean(True, doc="Whether the plots have text summaries, which tell how the run ends.")
     subject = param.String("Self-esteem", doc="What the ratings are of.")
     title = param.String(doc="The title of the first plot, in place of its own.")
 
@@ -132,6 +134,7 @@ class ApprovalView(pn.viewable.Viewer):
             "observed": self.observed,
             "show_model": self.show_model,
             "show_ratings": self.observed or self.show_simulated,
+            "show_feedback": self.show_feedback,
             "subject": self.subject,
             "commentary": self._commentary,
         }
@@ -142,4 +145,6 @@ class ApprovalView(pn.viewable.Viewer):
         if "beliefs" in self.plots:
             message["beliefs"] = run.beliefs(self.show_self)
         message["cards"] = cards.describe(message, self.plots, self.title)
+        if not self.summarise:
+            message["cards"] = {key: card | {"summary": "Run it first."} for key, card in message["cards"].items()}
         self.stage.run = message

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from typing import Any
 
 from bokeh.embed.util import OutputDocumentFor
 
@@ -10,8 +11,11 @@ from sociometer.explorer.live.stage import Stage
 from sociometer.explorer.templates import TEMPLATES, bokeh_script
 
 
-def run_html(stages: Stage | Sequence[Stage], title: str, note: str = "") -> str:
-    """The stages as they stand, one above another under one player. The title and note are plain text."""
+def run_html(stages: Stage | Sequence[Stage], title: str, note: str = "", lesson: Any = None) -> str:
+    """The stages as they stand, one above another under one player. The title and note are plain text.
+
+    A `lesson` puts its question above them, and its explanation below.
+    """
     stages = [stages] if isinstance(stages, Stage) else list(stages)
     figures = [figure for stage in stages for figure in stage.figures.values()]
     with OutputDocumentFor(figures, always_new=True) as document:
@@ -33,6 +37,7 @@ def run_html(stages: Stage | Sequence[Stage], title: str, note: str = "") -> str
     return TEMPLATES.get_template("run.html").render(
         title=title,
         note=note,
+        lesson=lesson,
         styles=stylesheet("card", "stage", "player", "saved"),
         bokeh=bokeh_script(),
         scripts=script("dom", "clock", "player", "card", "stage", "saved"),

@@ -11,6 +11,7 @@ from bokeh.models import (
     FixedTicker,
     LinearAxis,
     MultiLine,
+    NoOverlap,
     Plot,
     PrintfTickFormatter,
     Range1d,
@@ -28,7 +29,7 @@ from sociometer.explorer.live.stage import source
 from sociometer.explorer.plots import network_parts
 from sociometer.models.traits.layout import layout
 from sociometer.models.traits.network import Network
-from sociometer.models.traits.task import MIDPOINT, SCALE
+from sociometer.models.traits.task import SCALE
 
 Parts = tuple[Plot, dict[str, Model]]
 FAMILIARITY = theme.colour(1)
@@ -143,7 +144,8 @@ def _chart(y_label: str, y_range: Range1d) -> Any:
 
 def _scale_chart(y_label: str) -> Any:
     plot = _chart(y_label, _range(SCALE[0] - 0.4, SCALE[1] + 0.4))
-    plot.yaxis.ticker = plot.ygrid.ticker = FixedTicker(ticks=[SCALE[0], MIDPOINT, SCALE[1]])
+    plot.yaxis.ticker = plot.ygrid.ticker = FixedTicker(ticks=list(range(SCALE[0], SCALE[1] + 1)))
+    plot.yaxis.major_label_policy = NoOverlap(min_distance=2)  # a low chart names every second point
     return plot
 
 

@@ -1,5 +1,11 @@
 """The people, models and networks that a trait view plays."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
 from sociometer.models.registry import WINNERS, all_models, get_model
 from sociometer.models.seeds import generator
 from sociometer.models.traits.layout import layout
@@ -15,6 +21,23 @@ def simulated_task(network: Network, seed: int = 0, trials: int | None = None) -
     taken = get_model(WINNERS["traits"])().take_task(network, generator(seed), trials, noise=0.5)
     # The ratings were that learner's, and would be mistaken for those of the model on show.
     return TraitPerson.of(network, taken.trials["trait"], taken.trials["feedback"], name="Simulated")
+
+
+class Given(NamedTuple):
+    """Feedback by hand: the number of trials before it, the trait's position, and the mark."""
+
+    after: int
+    trait: int
+    feedback: int
+
+
+def with_given(person: TraitPerson, given: Iterable[Given]) -> TraitPerson:
+    """The person, with a trial put in for each in turn. One that has no place or no trait here is passed over."""
+    trials = person.trials.tolist()
+    for after, trait, feedback in given:
+        if after <= len(trials) and trait < person.units:
+            trials.insert(after, (trait, np.nan, feedback))
+    return replace(person, trials=np.array(trials, person.trials.dtype))
 
 
 def playable(person: TraitPerson) -> TraitPerson:

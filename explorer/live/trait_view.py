@@ -1,7 +1,6 @@
 """A trait model playing over its network, for a page, a lesson, a report's page or a notebook."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,14 @@ from sociometer.explorer.live.stage import Stage
 from sociometer.explorer.live.trait_figures import CHARTS
 from sociometer.explorer.live.trait_run import TraitRun
 from sociometer.explorer.live.trait_scene import TraitScene, window_around
-from sociometer.explorer.live.trait_setup import direction_models, playable, simulated_task, with_values_of
+from sociometer.explorer.live.trait_setup import (
+    Given,
+    direction_models,
+    playable,
+    simulated_task,
+    with_given,
+    with_values_of,
+)
 from sociometer.models.errors import InputError
 from sociometer.models.registry import WINNERS
 from sociometer.models.traits.network import DIRECTIONS, Network
@@ -49,6 +55,7 @@ class TraitView(pn.viewable.Viewer):
     person: Any = param.ClassSelector(class_=TraitPerson, doc="Whose trials are played, and on which network.")
     trait: Any = TraitName(doc="The trait that the charts follow. By default, the one that most others depend on.")
     compare: Any = param.Boolean(False, doc="Draw forward, backward and overall propagation, at the model's rates.")
+    marked: Any = param.List(None, doc="Traits to name on the network, with their values, in place of `trait`.")
     title: Any = param.String(doc="Shown before the network's name, as plain text.")
 
     def __init__(
@@ -75,7 +82,7 @@ class TraitView(pn.viewable.Viewer):
         self._position: int | None = self.player.trial
         self._whole, self._played = person, playable(person)
         self._run()
-        follow_model(self, self._run, ["model", "person", "compare", "title"])
+        follow_model(self, self._run, ["model", "person", "compare", "title", "marked"])
 
     def __panel__(self) -> pn.Column:
         return self._layout
@@ -94,21 +101,22 @@ class TraitView(pn.viewable.Viewer):
         """The trials, with the model's account of each."""
         return self.person.table().assign(model=self.model.key, **self.model.trace(self.person))
 
-    def give(self, feedback: float, trait: str | None = None, after: int | None = None) -> None:
+    def give(self, feedback: float, trait: str | None = None, after: int | None = None) -> Given:
         """Add a trial that gives a trait this feedback, after the trial on show, and step to it."""
         if feedback not in range(SCALE[0], SCALE[1] + 1):
             raise InputError(f"Feedback is a whole number from {SCALE[0]} to {SCALE[1]}.")
         network, trials = self.network, self.person.trials
         after = self.player.trial if after is None else after
         after = len(trials) if after is None else min(after, len(trials))
-        added = TraitPerson.of(network, network.index([trait or self.trait]), feedback).trials
+        given = Given(after, int(network.index([trait or self.trait])[0]), int(feedback))
         self._position = after + 1
-        person = replace(self.person, trials=np.insert(trials, after, added))
+        person = with_given(self.person, [given])
         title = self.title and self.title.removesuffix(BY_HAND) + BY_HAND  # it is no longer what the title says
         self.param.update(person=person, trait=trait or self.trait, title=title)
         self.player.seek(after + 1)
+        return given
 
-    def html(self, title: str = "Trait network", note: str = "") -> str:
+    def html(self, title: str = "Trait network", note: str = "", lesson: Any = None) -> str:
         """The run as one page that plays offline. A run too large for 3 MB is cut short, and the page says so."""
         traits, total = len(self.network.traits), len(self.person.trials)
         trials = np.arange(total + 1)
@@ -120,7 +128,7 @@ class TraitView(pn.viewable.Viewer):
             max(self._height, 560) if isinstance(self._height, int) else "max(560px, 100vh - 230px)"
         )
         self._draw(scene, self._runs_on(self.person.head(kept), self.title), slice(0, kept + 1))
-        return run_html(scene.stage, title, f"{self.model.title}: {self.model.written()}. {note}".strip())
+        return run_html(scene.stage, title, f"{self.model.title}: {self.model.written()}. {note}".strip(), lesson)
 
     def _runs_on(self, person: TraitPerson, title: str) -> list[TraitRun]:
         models = [with_values_of(model, self.model) for model in direction_models()] if self.compare else [self.model]
@@ -160,7 +168,8 @@ class TraitView(pn.viewable.Viewer):
     def _draw(self, scene: TraitScene, runs: list[TraitRun], window: slice) -> None:
         main = next((run for run in runs if run.model.direction == self.model.direction), runs[0])
         trait = int(scene.network.index([self.trait])[0])
-        scene.draw(main, runs if self.compare else [], trait, window, commentary=self._commentary)
+        marked = self.marked and scene.network.index(self.marked).tolist()
+        scene.draw(main, runs if self.compare else [], trait, window, commentary=self._commentary, marked=marked)
 
     def _hear(self, message: dict[str, int]) -> None:
         """The browser asks for the colours around a trial, or has had a trait clicked."""

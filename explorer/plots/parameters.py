@@ -89,7 +89,7 @@ def association_plot(associations: pd.DataFrame, column: str | None = None) -> h
     ]
     layers = [pieces.guide([0, 0], [-1, len(table)]), lines.opts(color=theme.SELF, backend="bokeh"), *marks]
     first = table.iloc[0]
-    xlabel = pieces.plain(f"Rank correlation with {first['column'] if several else _measure_name(first)}")
+    xlabel = pieces.plain(f"Rank correlation with {first['column'] if several else measure_name(first)}")
     axes = {"xlim": (-1, 1), "xlabel": xlabel, **pieces.row_axis(names)}
     return hv.Overlay(layers).opts(**theme.plot_options(pieces.row_height(len(table), 310), **axes, **pieces.LEGEND))
 
@@ -99,7 +99,7 @@ def association_summary(associations: pd.DataFrame, column: str | None = None) -
     if table["p"].isna().all():
         return "No test could be made: each needs at least 10 people, and values that vary."
     found = [
-        f"{pieces.parameter_title(test['model'], test['parameter'])} with {_measure_name(test)} (ρ = {test['rho']:.2f})"
+        f"{pieces.parameter_title(test['model'], test['parameter'])} with {measure_name(test)} (ρ = {test['rho']:.2f})"
         for _, test in table[table["p_holm"] < SIGNIFICANT].iterrows()
     ]
     verdict = f"these hold at 5 %: {'; '.join(found)}" if found else "none here holds at 5 %"
@@ -175,5 +175,5 @@ def _tests_of(associations: pd.DataFrame, column: str | None) -> pd.DataFrame:
     return associations[associations["column"] == shown]
 
 
-def _measure_name(test: pd.Series) -> str:
+def measure_name(test: pd.Series) -> str:
     return f"{test['column']} = {test['group']}" if test["group"] else str(test["column"])

@@ -9,6 +9,7 @@ from bokeh.plotting import figure
 
 from sociometer.explorer import theme
 from sociometer.models.accounts.account import Account
+from sociometer.models.accounts.intervals import Band
 from sociometer.models.accounts.shifts import Shifts
 from sociometer.models.accounts.wording import Units
 from sociometer.models.approval.person import ApprovalPerson
@@ -55,6 +56,18 @@ def ratings_plot(person: ApprovalPerson, subject: str, model: Any = None, height
         at = trial[person.trials["feedback"] == outcome]
         edge = np.full(len(at), person.on_scale(1.05 if outcome else -0.05))
         plot.scatter(at, edge, marker=marker, color=colour, size=6, line_color=None, legend_label=label)
+    return plot
+
+
+def what_if_plot(person: ApprovalPerson, subject: str, model: Any, label: str, band: Band) -> figure:
+    """A simulation beside the person's own curve."""
+    trial = np.arange(1, len(person.trials) + 1)
+    plot = _figure("Trial", subject, 280, x_range=(0, len(trial) + 1), y_range=person.scale)
+    curve, low, high = map(person.on_scale, band)
+    own = person.on_scale(model.run(person, states=False)["self_esteem"].clip(0, 1))
+    plot.line(trial, own, color=theme.SELF, line_width=2, legend_label="Model")
+    plot.varea(trial, low, high, color=theme.PINNED, alpha=0.2, legend_label=label)
+    plot.line(trial, curve, color=theme.PINNED, line_width=2, line_dash=[6, 3], legend_label=label)
     return plot
 
 

@@ -5,8 +5,10 @@ from typing import Any
 
 from sociometer.explorer.report.case import case_of
 from sociometer.explorer.report.person import person_report
-from sociometer.models.data import check_output, read_trials, write_bytes
+from sociometer.models.data import check_output, read_fits, read_people, read_trials, write_bytes
+from sociometer.models.errors import InputError
 from sociometer.models.fitting.workers import Progress
+from sociometer.models.pairing import recorded_network, recorded_scale
 from sociometer.models.participants import Groups, Scale
 
 
@@ -15,6 +17,8 @@ def report(
     participant: str | None = None,
     output: str | os.PathLike[str] | None = None,
     *,
+    fits: Any = None,
+    people: Any = None,
     model: Any = None,
     groups: Groups = None,
     scale: Scale = None,
@@ -25,16 +29,24 @@ def report(
 ) -> str:
     """The report on one participant, or else on the study, as HTML. With `output`, it is also written there.
 
-    `model` is a key or several: a study compares them, and a person gets the best. `read` goes to `read_trials`.
+    `model` is a key or several: a study compares them, and a person gets the best. A study's report uses `fits` if
+    they are given, and relates their parameters to a table of `people`. `read` goes to `read_trials`.
     """
     if output is not None:
-        check_output(output, [trials, network])
+        check_output(output, [trials, fits, people, network])
+    if participant is not None and (fits is not None or people is not None):
+        raise InputError("A report on one person makes its own fit, and holds no other table. Give only the trials.")
+    if fits is not None:
+        fits = read_fits(fits)
+        scale = recorded_scale(fits, scale)
+        network = recorded_network(fits, network) if "network" in fits else network
     table = read_trials(trials, scale=scale, network=network or "default", **read)
     settings = {"groups": groups, "scale": scale, "network": network}
     if participant is None:
         from sociometer.explorer.report.study import fit_study, study_report  # loads HoloViews
 
-        html = study_report(table, fit_study(table, model, seed=seed, progress=progress, **settings), **settings)
+        fits = fit_study(table, fits, model, settings, seed=seed, progress=progress)
+        html = study_report(table, fits, None if people is None else read_people(people), **settings)
     else:
         case = case_of(table, str(participant), **settings)
         html = person_report(case, case.explain(model, seed), seed)

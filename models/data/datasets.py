@@ -73,7 +73,7 @@ DATASETS = {
         convert=_network_tables,
     ),
     "gagne-beliefs": Dataset(
-        title="Gagne et al.: beliefs about one's popularity, not self-esteem ratings",
+        title="Gagne et al.: popularity, not self-esteem",
         description="66 people heard 20 times whether a peer had chosen them, and rated their chance of being in the "
         "more popular half. That is a belief about the self, not a self-esteem rating.",
         credit="Gagne, Agai, Ramiro, Dayan and Bishop, PLOS Computational Biology",

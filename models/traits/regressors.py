@@ -150,6 +150,6 @@ def _strongest(correlations: pd.DataFrame) -> list[str]:
     pairs = correlations[correlations[["first", "second"]].isin(modulators).any(axis="columns")]
     ranked = pairs.loc[pairs["mean_r"].abs().groupby(pairs["design"], sort=False).idxmax()]
     return [
-        f"{row.design}: a modulator's strongest is {row.first} with {row.second}, mean r = {row.mean_r:.2f}."
+        f"{row.design}: a modulator's strongest is {row.first} with {row.second}, mean r = {row.mean_r:z.2f}."
         for row in ranked.itertuples()
     ]

@@ -75,6 +75,12 @@ def test_a_clinicians_own_files_and_report(visit, axe, tmp_path):
     page.get_by_role("tab", name="Two visits").click()
     load(page, second, loader=1)
     expect(page.get_by_role("row", name="Resting level")).to_contain_text("it fell by about 0.2")
+    for tab in ("What if", "Two visits", "What if", "Two visits"):
+        page.get_by_role("tab", name=tab).click()
+        adding = "what-if" if tab == "What if" else "second visit"
+        with page.expect_download() as started:
+            page.get_by_role("button", name=f"Save a report with the {adding}").click()
+        assert f'<h2 class="overleaf">{tab}</h2>' in started.value.path().read_text(encoding="utf-8")
 
     with page.expect_download() as started:
         page.get_by_role("button", name="Save the report").press("Enter")

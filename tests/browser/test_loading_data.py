@@ -48,7 +48,7 @@ def downloaded(page, menu, name):
     page.locator("summary").get_by_text(menu, exact=True).click()
     with page.expect_download() as download:
         button(page, name).click()
-    return read_trials((download.value.suggested_filename, download.value.path().read_bytes()), scale=(0, 100))
+    return read_trials((download.value.suggested_filename, download.value.path().read_bytes()))
 
 
 def test_an_awkward_file_is_asked_about_and_comes_back_unchanged(page_with_loader, axe):
@@ -131,3 +131,18 @@ def test_trials_are_typed_pasted_and_dropped(page_with_loader, axe, tmp_path):
         big.truncate(50_000_001)
     page.get_by_label("Drop files here").set_input_files(tmp_path / "big.csv")
     expect(page.get_by_role("alert").filter(has_text="more than 50 MB")).to_be_visible()
+
+
+def test_fit_waits_for_the_review_and_a_reload_asks_first(visit):
+    page = visit("study")
+    expect(button(page, "Fit")).to_be_visible()
+    choose_file(page, "mine.csv", b"id,feedback,rating\na,1,0.5\na,0,0.4\n")
+    expect(button(page, "Fit")).to_be_hidden()
+    use_them(page)
+    expect(page.get_by_text("1 person, 2 trials")).to_be_visible()
+    expect(button(page, "Fit")).to_be_visible()
+    with page.expect_event("dialog") as asked:
+        page.evaluate("setTimeout(() => location.reload())")
+    assert asked.value.type == "beforeunload"
+    asked.value.dismiss()
+    expect(page.get_by_text("1 person, 2 trials")).to_be_visible()

@@ -73,7 +73,7 @@ def test_the_whole_task_by_keyboard(visit, axe, tmp_path):
     page.keyboard.press("Enter")
     expect(page.get_by_text("One unexpected disapproval lowers your rating")).to_be_visible()
     assert axe(page) == []
-    assert len(given) == 64
+    assert len(given) == 80
     assert_same(downloaded(page, tmp_path), given)
     assert backup(page) is None
 
@@ -121,7 +121,7 @@ def test_answers_outlive_the_connection_and_a_reload(page, server, tmp_path):
 
     button(page, "Reload the page").click()
     button(page, "Carry on").click()
-    expect(page.get_by_text("Rater 7 of 64")).to_be_visible()
+    expect(page.get_by_text("Rater 7 of 80")).to_be_visible()
     button(page, "Stop").click()
     button(page, "Show my results").click()
     expect(page.get_by_text("too few to say anything")).to_be_visible()

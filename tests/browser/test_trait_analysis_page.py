@@ -29,7 +29,6 @@ def test_the_study_page_analyses_trait_data_and_hands_out_regressors(visit, fold
     page.get_by_role("tab", name="fMRI").click()
     expect(page.get_by_text("Correlations between the regressors")).to_be_visible()
     assert axe(page) == []
-    page.get_by_text("Save and share").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="BIDS and FSL files").click()
     with zipfile.ZipFile(download.value.path()) as archive:

@@ -168,7 +168,8 @@ def test_the_longest_run_saves_in_under_3_mb():
     phases = f"{MAX_TRIALS}:0.9,0.8,0.7,0.5,0.3,0.2,0.1"
     plots = '["esteem", "feedback", "prediction", "response", "beliefs"]'
     settings = f'model = "belief"\nfeedback = "{phases}"\nplots = {plots}\nratings = true\n[[view]]\n[[view]]'
-    assert len(Bench(lesson_with(settings).experiment).html("Long").encode()) < 3_000_000
+    lesson = lesson_with(settings)
+    assert len(Bench(lesson.experiment).html(lesson).encode()) < 3_000_000
 
 
 def test_sliders_leave_held_values_and_other_visitors_alone():

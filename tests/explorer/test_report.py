@@ -8,7 +8,7 @@ from sociometer.explorer import Clinic, Task
 from sociometer.explorer.pages.task.runner import LENGTHS
 from sociometer.explorer.plots.person import ratings_plot
 from sociometer.explorer.report import report
-from sociometer.models import InputError, data, get_model, get_scenario, simulate
+from sociometer.models import InputError, data, fit, get_model, get_scenario, simulate
 
 NAME = "</script><b>x</b>"
 
@@ -100,3 +100,43 @@ def test_the_band_allows_for_rounding_on_a_short_scale():
     band = ratings_plot(person, "Self-esteem", model).renderers[0].data_source.data
     ratings = person.on_scale(person.trials["rating"])
     assert np.mean(((band["y1"] <= ratings) & (ratings <= band["y2"]))[~np.isnan(ratings)]) >= 0.9
+
+
+def test_a_study_report_uses_the_fits_and_scores_that_it_is_given():
+    trials = simulate("associative", participants=12, trials=48, vary=True)
+    fits = fit(trials, "associative", ratings="density")
+    people = pd.DataFrame({"participant": fits["participant"], "<i>score": fits["w0"]})
+    html = report(trials, fits=fits, people=people)
+    assert "by the density rule" in html and "&lt;i&gt;score</th><td>Resting self-esteem" in html
+    assert "sim001" not in html and "<i>score" not in html
+    with pytest.raises(InputError, match="fitted to other trials"):
+        report(trials.assign(rating=1 - trials["rating"]), fits=fits)
+
+
+def test_the_task_waits_until_other_peoples_data_are_dealt_with(trials):
+    page = Task(simulate(trials=12))
+    assert page.layout is not None and page.runner.visible
+    page.workspace.load(trials)
+    assert page.gate.visible and not page.runner.visible
+    page.gate[1][0].clicks += 1
+    assert page.workspace.is_empty and page.runner.visible
+
+
+def test_a_second_visit_is_read_like_the_first_and_outlasts_a_change_of_model(trials):
+    def sheet(rows):
+        return "visit.csv", data.table_bytes(rows.assign(participant="Zoë").rename(columns={"group": "Who"}))
+
+    page = Clinic()
+    assert page.layout is not None
+    first = page.loader
+    first.drop([sheet(trials[:60])])
+    first.adjust(columns={"group": "Who"})
+    first.accept()
+    visits = page._two_visits()
+    visits.loader.drop([sheet(trials[60:120])])
+    visits.loader.accept()
+    page.model.value = "sigmoid"
+    assert page._two_visits() is visits and visits.explained.model.key == "sigmoid"
+    assert "Resting level" in visits.result[0][2].object
+    page.workspace.load(trials)
+    assert page._two_visits().second.is_empty

@@ -1,11 +1,13 @@
+from urllib.parse import parse_qsl
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from sociometer.explorer import SelfEsteem
+from sociometer.explorer import SelfEsteem, Workspace
 from sociometer.explorer.pages.live.presets import presets
 from sociometer.explorer.pages.self_esteem import feedback
-from sociometer.models import InputError, get_model, get_scenario, simulate, trace
+from sociometer.models import InputError, fit, get_model, get_scenario, simulate, trace
 
 
 def preset_runs(key):
@@ -108,3 +110,21 @@ def test_a_refusal_leaves_the_page_as_it_was():
 
 def test_a_simulated_participant_is_labelled_on_the_picture():
     assert SelfEsteem(simulate(trials=20)).view.title == "Self-esteem: sim001 (simulated)"
+
+
+def test_a_link_keeps_the_pinned_run_unless_it_is_a_participants():
+    page = SelfEsteem(model="associative", gamma=0.123)
+    page.view.pin()
+    page.model = "belief"
+    opened = SelfEsteem(workspace=Workspace(query=dict(parse_qsl(page.settings.link().partition("?")[2]))))
+    assert opened.layout is not None
+    assert (opened.view.pinned.key, opened.view.pinned.values()) == ("associative", page.view.pinned.values())
+    assert "pinned" in opened.settings.apply({"pinned": "mixture,phi:0.5"})
+    opened.settings.apply({"pinned": ""})
+    assert opened.view.pinned is None
+
+    trials = simulate(trials=24)
+    page = SelfEsteem(trials, fit(trials))
+    page.view.pin()
+    page.leave()
+    assert page.view.pinned is not None and "pinned" not in page.settings.link()

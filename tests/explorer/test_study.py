@@ -124,7 +124,7 @@ def test_a_users_words_are_not_read_as_tex(fits, people):
 def test_the_report_tab_offers_a_report_that_names_nobody(trials, fits):
     section = tab(Study(trials, fits), "Report")
     html, _ = section.results["report"]
-    assert section.body[0].files == ["Save the study report"]
+    assert section.body[0].filename == "study-report.html"
     assert "Associative" in html
     assert "sim001" not in html
 
@@ -135,3 +135,13 @@ def test_further_fits_keep_the_group_order_and_network_that_the_fits_record():
     trials, workspace = simulate("base", trials=30, network="stand-in"), Workspace()
     workspace.load(trials, fit(trials, "base", network="stand-in"))
     assert workspace.network.name == Section(workspace, {}).fit_options()["network"].name == "stand-in"
+
+
+def test_recovery_judges_the_design_of_the_trials_on_the_page(trials, fits):
+    page = Study(fits=fits)
+    section = tab(page, "Recovery")
+    assert section.body.select(PlotCard)[0].title.endswith("on the published task")
+    page.workspace.load(trials, fits)
+    assert section.body.select(PlotCard)[0].title.endswith("on these people's trials")
+    assert section.length.labels[section.length.index] == "These people's own trials"
+    assert set(tables(section)["True and fitted values"]["n"]) == set(fits["n"])

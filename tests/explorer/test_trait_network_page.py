@@ -1,3 +1,5 @@
+from urllib.parse import parse_qsl
+
 import networkx as nx
 import pandas as pd
 import pytest
@@ -89,3 +91,16 @@ def test_a_link_restores_the_run_and_cannot_name_a_path(reference):
 def test_the_published_network_is_the_default_once_fetched(mirror):
     data.fetch("elder-network")
     assert TraitNetwork().view.network.adjacency.sum() == 3140
+
+
+@pytest.mark.parametrize("blank", [True, False])
+def test_a_link_keeps_feedback_given_by_hand(blank):
+    page = TraitNetwork(blank=blank)
+    page.give(7, "Friendly")
+    page.give(1, "Smart", after=0)
+    opened = TraitNetwork(workspace=Workspace(query=dict(parse_qsl(page.settings.link().partition("?")[2]))))
+    assert opened.layout is not None
+    assert opened.trace().equals(page.trace()) and opened.trace()["trait"][0] == "Smart"
+    opened.seed += 1
+    assert "given" not in opened.settings.link() and len(opened.trace()) == len(page.trace()) - 2
+    assert "given" in opened.settings.apply({"given": "0:1:9"})

@@ -155,7 +155,7 @@ def test_refuses_a_model_of_the_other_task(first):
 
 
 def test_a_best_fit_far_from_the_posterior_is_pointed_out(first):
-    sampled = posterior("backward", first)
+    sampled = first
     middle = np.median(sampled.chains.units, axis=(0, 1))
     assert replace(sampled, optimum=sampled.optimum._replace(unit=middle)).cautions == []
     middle[sampled.problem.names.index("alpha_neg")] = 0.99

@@ -36,6 +36,8 @@ class Draft:
     options: dict[str, Options] = field(default_factory=dict)
     """The user's choices for each kind of file."""
 
+    familiar: dict[str, str] = field(default_factory=dict)
+    """Headers to take for our columns, if the file has them and the user names no others."""
     raw: Table | None = None
     """The file in question, as it stands."""
     trial_headers: list[str] | None = None
@@ -57,7 +59,7 @@ class Draft:
         return self
 
     def revised(self, kind: str, options: Options) -> "Draft":
-        return Draft(self.files, self.held, self.family, self.options | {kind: options})
+        return Draft(self.files, self.held, self.family, self.options | {kind: options}, self.familiar)
 
     def chosen(self, kind: str) -> Options:
         return self.options.get(kind, {})
@@ -112,6 +114,8 @@ class Draft:
             # Fits and scores belong to the trials that they came with, even if the new people have the same names.
             self.changes = EMPTY | self.changes
         options = {name: chosen[name] for name in TRIAL_OPTIONS if name in chosen}
+        familiar = {role: header for role, header in self.familiar.items() if header in (self.trial_headers or ())}
+        options["columns"] = familiar | options.get("columns", {})
         fits = self._after("fits")
         options.setdefault("scale", self.held["scale"] if adding else None if fits is None else recorded_scale(fits))
         self.reading = data.understand_trials(files, **options)

@@ -1,6 +1,7 @@
 """Bring data into a workspace, and fit them."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -29,6 +30,7 @@ class DataLoader(pn.viewable.Viewer):
 
     The workspace changes only when the user takes a reviewed draft, so a refusal leaves it as it was. `family` keeps
     to one task, `fit` and `samples` show those controls, and `auto_fit` fits the usual model to trials as they come.
+    `familiar` has the headers that were named in an earlier file, for files that have them too.
     """
 
     fit_options: Any = param.Dict(default={}, doc="Passed on to `fit`, such as {'pool': True}.")
@@ -41,6 +43,7 @@ class DataLoader(pn.viewable.Viewer):
         fit: bool = True,
         samples: bool = True,
         auto_fit: bool = False,
+        familiar: dict[str, str] | None = None,
         **params: Any,
     ) -> None:
         super().__init__(**params)
@@ -49,6 +52,7 @@ class DataLoader(pn.viewable.Viewer):
         self.reader = JobPanel()  # apart, so that dropping a file does not end a fit that is under way
         self.draft: Draft | None = None
         self._family, self._can_fit, self._auto_fit = family, fit, auto_fit
+        self._familiar = familiar or {}
         self._receiver = Receiver()
         self.face = LoaderPanel(self._act, offers=_offers(family, samples), sizing_mode="stretch_width", margin=4)
         self._layout = pn.Column(self.face, self.reader, self.job, sizing_mode="stretch_width")
@@ -60,7 +64,7 @@ class DataLoader(pn.viewable.Viewer):
 
     def drop(self, files: Iterable[Upload]) -> None:
         """Read `(name, bytes)` pairs, and show what was understood."""
-        self._review(Draft(list(files), self._held(), self._family))
+        self._review(Draft(list(files), self._held(), self._family, familiar=self._familiar))
 
     def answer(self, label: str) -> None:
         """Choose one of the answers to the question on show."""
@@ -80,9 +84,10 @@ class DataLoader(pn.viewable.Viewer):
             return
         if any(held[name] is not draft.held[name] for name in ("trials", "fits", "network")):
             # The page's data changed during the review, so the files have to be checked against the new.
-            self._review(Draft(draft.files, held, self._family, draft.options), then_accept=True)
+            self._review(replace(draft.revised("trials", draft.chosen("trials")), held=held), then_accept=True)
         else:
-            self._take(draft.changes)
+            named = {"columns": draft.chosen("trials").get("columns", {})} if draft.reading else {}
+            self._take(draft.changes | named)
 
     def dismiss(self) -> None:
         """Let go of the files under review."""

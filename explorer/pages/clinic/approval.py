@@ -1,6 +1,7 @@
 """The Clinic for approval data: the ratings first, and then the model's account."""
 
 import inspect
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -11,25 +12,25 @@ from sociometer.explorer.controls.layout import column, flowing, halves
 from sociometer.explorer.controls.tables import table_downloads, table_view
 from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.live.approval_view import ApprovalView
-from sociometer.explorer.pages.clinic.visits import Visits
 from sociometer.explorer.pages.clinic.what_if import WhatIf
-from sociometer.explorer.pages.clinic.widgets import fitted_view, lazy_tabs, words
+from sociometer.explorer.pages.clinic.widgets import LazyTabs, fitted_view, words
 from sociometer.explorer.plots.person import reaction_plot, reaction_summary
 from sociometer.explorer.report.case import Case
 from sociometer.explorer.report.markup import part
-from sociometer.explorer.workspace import Workspace
 from sociometer.models.accounts import sentences
 from sociometer.models.accounts.account import Account
 from sociometer.models.registry import models
 
 
 class ApprovalSection:
-    """Shows a person's data at once, and the account when it comes. With no `workspace` there is no second visit."""
+    """Shows a person's data at once, and the account when it comes. `visits` makes the tab for a second one."""
 
     table = staticmethod(sentences.account_table)
 
-    def __init__(self, workspace: Workspace | None, job: JobPanel, voice: sentences.Voice = sentences.THEY) -> None:
-        self.workspace, self.voice = workspace, voice
+    def __init__(
+        self, visits: Callable[[], Any] | None, job: JobPanel, voice: sentences.Voice = sentences.THEY
+    ) -> None:
+        self.visits, self.voice = visits, voice
         self.view = ApprovalView(plots=["esteem"], height=260, observed=True, show_model=False)
         self.happened, self.account, self.more = words(), words(), column()
         self.layout = column(self.happened, self.view, self.view.player, job, self.account, self.more)
@@ -45,11 +46,14 @@ class ApprovalSection:
     def show_account(self, case: Case, account: Account) -> None:
         said = sentences.verdict(account, self.voice), sentences.readings(account, self.voice)
         self.account.object = part("account", "What the model makes of it", *said)
-        tabs = {"The model's curve": partial(_curves, case, account), "What if": partial(WhatIf, case, account)}
-        if self.workspace is not None:
-            tabs["Two visits"] = partial(Visits, self.workspace, case, account)
+        tabs: dict[str, Callable[[], Any]] = {
+            "The model's curve": partial(_curves, case, account),
+            "What if": partial(WhatIf, case, account),
+        }
+        if self.visits is not None:
+            tabs["Two visits"] = self.visits
         tabs["How it works"] = partial(_workings, case, account)
-        self._tabs = lazy_tabs(tabs, self._tabs.active if self._tabs else 0)
+        self._tabs = LazyTabs(tabs, self._tabs.menu.active if self._tabs else 0)
         self.more.objects = [self._tabs]
 
 

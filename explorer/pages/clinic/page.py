@@ -14,6 +14,7 @@ from sociometer.explorer.pages.base import Page
 from sociometer.explorer.pages.clinic.approval import ApprovalSection
 from sociometer.explorer.pages.clinic.caseload import DATA, case_in, names, start_explaining
 from sociometer.explorer.pages.clinic.traits import TraitSection
+from sociometer.explorer.pages.clinic.visits import Visits
 from sociometer.explorer.pages.clinic.widgets import report_button, retry_button, words
 from sociometer.explorer.report.case import Case
 from sociometer.explorer.report.markup import part
@@ -40,6 +41,7 @@ class Clinic(Page):
         self.participant, self.model = Select(label="Person", width=260), Select(label="Model", width=250)
         self.job, self.warning, self.body, self.actions = JobPanel(), words(), column(), pn.Row(align="center")
         self._sections: dict[str, Any] = {}
+        self._visits: Visits | None = None
         self._stale = self._choosing = False
         self._list_people()
         self.workspace.param.watch(self._follow, [*DATA, "page"])
@@ -49,7 +51,8 @@ class Clinic(Page):
             self._open()
         warning = column(self.warning, styles={"flex": "1 1 400px"}, align="center")
         bar = flowing(self.participant, self.model, warning, retry_button(self.job, self._open), self.actions)
-        return column(DataLoader(self.workspace, fit=False), bar, self.body)
+        self.loader = DataLoader(self.workspace, fit=False)
+        return column(self.loader, bar, self.body)
 
     def show(self, participant: str | None = None, model: Any = None) -> None:  # type: ignore[override]
         self.layout  # noqa: B018  (builds the menus)
@@ -68,6 +71,8 @@ class Clinic(Page):
     def _follow(self, *events: param.parameterized.Event) -> None:
         # Data that change while another page is on show are not worth a fit until the visitor comes back.
         self._stale |= any(event.name in DATA for event in events)
+        if self._stale:
+            self._visits = None
         if self._stale and self.workspace.page in ("", self.key):
             self._list_people()
             self._open()
@@ -85,6 +90,8 @@ class Clinic(Page):
             return
         # Nothing of the last person may stay on show under the next one's name.
         self.explained, self.actions.objects = None, []
+        if self._visits and self._visits.case.person.name != self.participant.value:
+            self._visits = None
         try:
             self.case = case = case_in(self.workspace, self.participant.value)
         except InputError as error:
@@ -93,15 +100,22 @@ class Clinic(Page):
             return
         family = case.person.family
         if family not in self._sections:
-            self._sections[family] = SECTIONS[family](self.workspace, self.job)
+            self._sections[family] = SECTIONS[family](self._two_visits, self.job)
         section = self._sections[family]
         self.warning.object = part("warning", case.provenance.warning)
         section.show_data(case)
         self.body.objects = [section.layout]
         start_explaining(self.job, case, self.model.value, self._show_account)
 
+    def _two_visits(self) -> Visits:
+        """It is kept, with the file that was dropped on it, for as long as the same person is on show."""
+        self._visits = self._visits or Visits(self.workspace, self.case, self.explained)
+        return self._visits
+
     def _show_account(self, explained: Any) -> None:
         if self.case is not None and explained.person is self.case.person:
             self.explained = explained
+            if self._visits:
+                self._visits.follow(self.case, explained)
             self._sections[self.case.person.family].show_account(self.case, explained)
             self.actions.objects = [report_button(self.case, explained)]

@@ -1,5 +1,6 @@
 """The Clinic for trait data: which traits moved, which held, and which others depend on."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -9,17 +10,15 @@ from sociometer.explorer.controls.export import plot_card
 from sociometer.explorer.controls.layout import column, fill, halves
 from sociometer.explorer.controls.tables import table_view
 from sociometer.explorer.jobs import JobPanel
-from sociometer.explorer.pages.clinic.visits import Visits
-from sociometer.explorer.pages.clinic.widgets import lazy_tabs, words
+from sociometer.explorer.pages.clinic.widgets import LazyTabs, words
 from sociometer.explorer.plots.person import CENTRAL, shifts_plot, shifts_summary
 from sociometer.explorer.report.case import Case
-from sociometer.explorer.workspace import Workspace
 from sociometer.models.accounts import shifts
 
 
 class TraitSection:
-    def __init__(self, workspace: Workspace, job: JobPanel) -> None:
-        self.workspace, self.body = workspace, column()
+    def __init__(self, visits: Callable[[], Any], job: JobPanel) -> None:
+        self.visits, self.body = visits, column()
         self.layout = column(job, self.body)
 
     @staticmethod
@@ -31,16 +30,16 @@ class TraitSection:
 
     def show_account(self, case: Case, found: shifts.Shifts) -> None:
         picture = plot_card(shifts_plot(found), shifts_summary(found), title=case.heading("on the most central traits"))
-        tabs = {
+        tabs: dict[str, Callable[[], Any]] = {
             "The model, trial by trial": partial(_playback, found),
-            "Two visits": partial(Visits, self.workspace, case, found),
+            "Two visits": self.visits,
         }
         fill(
             self.body,
             words("section", "What happened", shifts.overview(found)),
             halves(picture, table_view(self.table(found), "Every trait", page_size=CENTRAL)),
             words("trait_account", shifts.verdict(found), shifts.findings(found)),
-            lazy_tabs(tabs),
+            LazyTabs(tabs),
         )
 
 

@@ -7,13 +7,13 @@ import pandas as pd
 import panel as pn
 
 from sociometer.explorer.controls.export import plot_card
-from sociometer.explorer.controls.layout import column, fill, halves
+from sociometer.explorer.controls.layout import column, fill, flowing, halves
 from sociometer.explorer.controls.select import Select
 from sociometer.explorer.controls.tables import table_downloads
 from sociometer.explorer.controls.upload import DataLoader
 from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.pages.clinic.caseload import DATA, case_in, names, start_explaining
-from sociometer.explorer.pages.clinic.widgets import fitted_view, words
+from sociometer.explorer.pages.clinic.widgets import fitted_view, report_button, words
 from sociometer.explorer.plots.person import shifts_plot, shifts_summary
 from sociometer.explorer.report.case import Case
 from sociometer.explorer.workspace import Workspace
@@ -31,7 +31,9 @@ class Visits(pn.viewable.Viewer):
         self.workspace, self.case, self.explained = workspace, case, explained
         # A workspace of its own lets the second file use the same participant name as the first.
         self.second = Workspace(groups=workspace.groups, scale=workspace.scale, network=workspace.network)
-        self.loader = DataLoader(self.second, family=case.person.family, fit=False, samples=False)
+        self.loader = DataLoader(
+            self.second, family=case.person.family, fit=False, samples=False, familiar=workspace.columns
+        )
         self.other, self.job, self.result = Select(label="Second visit", width=320), JobPanel(), column()
         self._layout = column(words("text", HELP), self.loader, self.other, self.job, self.result)
         self._list()
@@ -40,6 +42,11 @@ class Visits(pn.viewable.Viewer):
 
     def __panel__(self) -> Any:
         return self._layout
+
+    def follow(self, case: Case, explained: Any) -> None:
+        """Compare the same two visits again, under another account of the first."""
+        self.case, self.explained = case, explained
+        self._compare()
 
     def _source(self) -> Workspace:
         return self.workspace if self.second.trials is None else self.second
@@ -75,12 +82,17 @@ class Visits(pn.viewable.Viewer):
         table = compare(self.explained, explained)
         visits = (self.case, self.explained, "first visit"), (self._other, explained, "second visit")
         warning = self._other.provenance.warning * (self._other.provenance != self.case.provenance)
+        said = rows(table, self.case.person)
+        whose = {"first_visit": self.case.person.name, "second_visit": explained.person.name}
         fill(
             self.result,
             words("warning", warning),
             halves(*(picture(*visit) for visit in visits)),
-            words("visits", rows(table, self.case.person), CAUTION),
-            table_downloads(table, "Two visits"),
+            words("visits", said, CAUTION),
+            flowing(
+                report_button(self.case, self.explained, "second visit", second=(self._other, explained, said)),
+                table_downloads(table.assign(**whose)[[*whose, *table]], "Two visits"),
+            ),
         )
 
 

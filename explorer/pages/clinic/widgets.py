@@ -1,15 +1,14 @@
 """What the Clinic's sections, and the Task's results, are made of."""
 
-import asyncio
 from collections.abc import Callable, Mapping
-from io import BytesIO
+from functools import cache
 from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
 
-from sociometer.explorer.controls.downloads import file_stem
-from sociometer.explorer.controls.layout import button, column
+from sociometer.explorer.controls.downloads import download_button, file_stem
+from sociometer.explorer.controls.layout import button, column, fill
 from sociometer.explorer.controls.script import stylesheet
 from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.live.approval_view import ApprovalView
@@ -32,12 +31,11 @@ def fitted_view(case: Case, model: Any, what: str, height: int) -> ApprovalView:
     )
 
 
-def report_button(case: Case, explained: Any) -> pmui.FileDownload:
-    async def write() -> BytesIO:
-        return BytesIO((await asyncio.to_thread(person_report, case, explained)).encode("utf-8"))
-
-    name = f"report-{file_stem(case.person.name)}.html"
-    return pmui.FileDownload(label="Save the report", filename=name, callback=write, margin=4)
+def report_button(case: Case, explained: Any, adding: str = "", **more: Any) -> pmui.FileDownload:
+    """`more` goes to `person_report`, and `adding` says in a few words what it is."""
+    name = f"report-{file_stem(case.person.name)}{adding and '-' + file_stem(adding)}.html"
+    label = f"Save a report with the {adding}" if adding else "Save the report"
+    return download_button(label, name, lambda: person_report(case, explained, **more))
 
 
 def retry_button(job: JobPanel, action: Callable[[], None]) -> pmui.Button:
@@ -46,17 +44,21 @@ def retry_button(job: JobPanel, action: Callable[[], None]) -> pmui.Button:
     return button("Fit again", action, visible=stopped, sizing_mode=None, width=100)
 
 
-def lazy_tabs(builders: Mapping[str, Callable[[], Any]], active: int = 0) -> pmui.Tabs:
+class LazyTabs(pn.viewable.Viewer):
     """Tabs whose contents are built when each is first opened."""
-    holders = [column() for _ in builders]
-    tabs = pmui.Tabs(
-        *zip(builders, holders, strict=True), active=active, dynamic=True, sizing_mode="stretch_width", margin=0
-    )
 
-    def build(*events: Any) -> None:
-        if not holders[tabs.active]:
-            holders[tabs.active].append(list(builders.values())[tabs.active]())
+    def __init__(self, builders: Mapping[str, Callable[[], Any]], active: int = 0) -> None:
+        super().__init__()
+        self._builders, self._body = [cache(builder) for builder in builders.values()], column()
+        items = [{"label": title} for title in builders]
+        self.menu = pmui.TabMenu(
+            items=items, active=active, variant="scrollable", sizing_mode="stretch_width", margin=0
+        )
+        self.menu.param.watch(self._show, "active")
+        self._show()
 
-    tabs.param.watch(build, "active")
-    build()
-    return tabs
+    def __panel__(self) -> pn.Column:
+        return column(self.menu, self._body)
+
+    def _show(self, *events: Any) -> None:
+        fill(self._body, self._builders[self.menu.active or 0]())

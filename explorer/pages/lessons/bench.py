@@ -14,6 +14,7 @@ from sociometer.explorer.live.saving import run_html
 from sociometer.explorer.live.trait_view import TraitView
 from sociometer.explorer.pages.lessons.contest import Contest, Round, name_of
 from sociometer.explorer.pages.lessons.experiment import Experiment, Learner
+from sociometer.explorer.pages.lessons.lesson import Lesson
 
 # The window, less the header, the list of lessons and the controls.
 ROOM = "clamp(480px, 100vh - 250px, min(64vw, 1000px))"
@@ -43,14 +44,23 @@ class Bench:
             for learner, view in zip(self.experiment.learners, self.views, strict=True):
                 view.param.update(model=learner.at(), person=learner.person, observed=False, title=_title(learner))
             self.contest.verdict = ""
+        self._summarise()
         self.controls.visible = True
         self.player.play()
 
-    def html(self, title: str) -> str:
-        """The run as it stands, as a page that plays offline."""
+    def html(self, lesson: Lesson) -> str:
+        """The run as it stands, with the lesson's words, as a page that plays offline and prints as a handout."""
         if isinstance(self.views[0], TraitView):
-            return self.views[0].html(title)
-        return run_html([view.stage for view in self.views], title, " ".join(map(self._settings, self.views)))
+            return self.views[0].html(lesson.title, lesson=lesson)
+        self._summarise()
+        return run_html(
+            [view.stage for view in self.views], lesson.title, " ".join(map(self._settings, self.views)), lesson
+        )
+
+    def _summarise(self) -> None:
+        for view in self.views:
+            if isinstance(view, ApprovalView):
+                view.summarise = True
 
     def _settings(self, view: Any) -> str:
         values = view.model.written(self.experiment.sliders)
@@ -63,7 +73,16 @@ class Bench:
         height = f"calc({ROOM} / {len(experiment.learners)} - {MARGINS + COMMENTARY * commentary}px)"
         shared: dict[str, Any] = {"plots": experiment.plots, "player": self.player, "height": height}
         if learner.model.family == "traits":
-            return TraitView(learner.at(), learner.person, trait=experiment.trait, title=_title(learner), **shared)
+            charted = experiment.trait or {"trait", "evidence"} & set(experiment.plots)
+            marked = experiment.mark or (None if charted else [])
+            return TraitView(
+                learner.at(),
+                learner.person,
+                trait=experiment.trait,
+                marked=marked,
+                title=_title(learner),
+                **shared,
+            )
         responds = experiment.ratings or experiment.fit
         silent = learner.person.trials.copy()
         silent["rating"] = np.nan
@@ -80,6 +99,7 @@ class Bench:
             seed=experiment.seed,
             title=_title(learner),
             conceal=True,
+            summarise=False,
             **shared,
         )
 

@@ -43,9 +43,10 @@ SETTINGS = _SHARED | {
     # Never a path, since the file may come from a visitor to a server.
     "network": (lambda value: value in (STAND_IN, PUBLISHED), f'"{STAND_IN}" or "{PUBLISHED}"'),
     "trait": _TEXT,
+    "mark": _NAMES,
     "view": (lambda value: _list_of(dict, value), "written as [[view]], on a line of its own"),
 }
-_ONLY_FOR = {"approval": ("pin", "ratings", "fit"), "traits": ("network", "trait")}
+_ONLY_FOR = {"approval": ("pin", "ratings", "fit"), "traits": ("network", "trait", "mark")}
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,7 @@ class Experiment:
     ratings: bool = False
     fit: bool = False
     trait: str = ""
+    mark: list[str] | None = None
 
 
 def check_known(name: str, known: Collection[str], kind: str) -> None:
@@ -121,7 +123,7 @@ def _learner(view: dict[str, Any], settings: dict[str, Any], shared: Any) -> Lea
         person, phases = approval_feedback(feedback, seed)
     else:
         person, phases = trait_feedback(feedback, seed, get_network(settings.get("network", STAND_IN))), []
-        person.network.index([settings["trait"]] if "trait" in settings else [])
+        person.network.index(settings.get("mark", []) + ([settings["trait"]] if "trait" in settings else []))
     return Learner(view.get("title", ""), _model(kind, values | own), frozenset(own), person, phases)
 
 
@@ -162,7 +164,11 @@ def read_experiment(text: str) -> Experiment:
         tuple(_learner(view, settings, model) for view in views),
         tuple(dict.fromkeys(plots)),
         tuple(dict.fromkeys(settings.get("sliders", ()))),
-        **{name: settings[name] for name in ("speed", "seed", "pin", "ratings", "fit", "trait") if name in settings},
+        **{
+            name: settings[name]
+            for name in ("speed", "seed", "pin", "ratings", "fit", "trait", "mark")
+            if name in settings
+        },
     )
     _check_controls(experiment)
     return experiment

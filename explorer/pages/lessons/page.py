@@ -31,7 +31,7 @@ class Lessons(Page):
         self.contents = Contents(self._choose, self._receive, labels=LABELS)
         self._body = box("lesson")
         downloads: dict[str, Download] = {
-            "Save this run as a web page": ("lesson-run.html", lambda: self.bench.html(self._shown.title)),
+            "Save this run as a web page": ("lesson-run.html", lambda: self.bench.html(self._shown)),
             "Save this lesson’s file, to adapt": ("my-lesson.md", lambda: self._shown.source),
         }
         linked = self.workspace.query.get("lesson")

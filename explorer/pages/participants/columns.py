@@ -74,7 +74,7 @@ class TraitColumn:
 
     def __init__(self, entry: Entry, title: str, player: Player) -> None:
         layout: dict[str, Any] = {"plots": ("network",), "height": 320, "commentary": False, "player": player}
-        self.view = TraitView(entry.model, entry.person, title=title, **layout) if entry.model else None
+        self.view = TraitView(entry.model, entry.person, title=title, marked=[], **layout) if entry.model else None
         self.source = ColumnDataSource()
         self.figure = theme.figure(None, "Rating", height=160, x_range=(0, 1), y_range=(SCALE[0] - 0.4, SCALE[1] + 0.4))
         self.figure.xaxis.formatter = PrintfTickFormatter(format="Trial %d")

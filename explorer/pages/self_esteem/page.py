@@ -9,7 +9,7 @@ from sociometer.explorer.controls.model_choice import ModelChoice
 from sociometer.explorer.live.approval_view import ApprovalView
 from sociometer.explorer.live.saving import run_html
 from sociometer.explorer.pages.live.page import HEIGHT, LivePage
-from sociometer.explorer.pages.self_esteem import feedback
+from sociometer.explorer.pages.self_esteem import feedback, pinning
 from sociometer.explorer.pages.self_esteem.widgets import SelfEsteemWidgets
 from sociometer.explorer.provenance import Provenance
 
@@ -25,11 +25,12 @@ class SelfEsteem(LivePage):
     key = "self_esteem"
     title = "Self-esteem"
     family = "approval"
-    shared = ("model", "scenario", "length", "seed", "dealt")
+    shared = ("model", "scenario", "length", "seed", "dealt", "pinned")
 
     model: Any = ModelChoice("approval")
     scenario: Any = feedback.ScenarioText("published")
     dealt: Any = feedback.DealsText("")
+    pinned: Any = pinning.PinnedText("")
 
     def deal(self, trial: int, group: int, approves: bool) -> None:
         """Replace a trial of the scenario, or add one at its end. Trials and groups count from 1."""
@@ -37,7 +38,9 @@ class SelfEsteem(LivePage):
 
     @cached_property
     def view(self) -> ApprovalView:  # type: ignore[override]
-        view = ApprovalView(**self._shown(), height=HEIGHT, show_simulated=True)
+        view = ApprovalView(**self._shown(), height=HEIGHT, show_simulated=True, pinned=pinning.from_text(self.pinned))
+        self.param.watch(lambda event: view.param.update(pinned=pinning.from_text(event.new)), "pinned")
+        view.param.watch(self._note_pin, "pinned")
         self.param.watch(lambda *_: view.param.update(self._shown()), list(SelfEsteem.param), precedence=1)
         return view
 
@@ -59,6 +62,10 @@ class SelfEsteem(LivePage):
             return shown | {"person": person, "phases": [], "title": title}
         dealt = feedback.feedback(self.scenario, self.length, self.seed, self.dealt)
         return shown | dealt | {"title": f"{subject}, simulated"}
+
+    def _note_pin(self, event: param.parameterized.Event) -> None:
+        with param.discard_events(self):  # a participant's fit stays out of links, even after they leave the page
+            self.pinned = "" if self.who else pinning.to_text(event.new)
 
     @param.depends("scenario", "length", "seed", watch=True)
     def _forget_deals(self) -> None:

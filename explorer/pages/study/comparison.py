@@ -6,11 +6,13 @@ import pandas as pd
 
 from sociometer.explorer.controls.layout import grid
 from sociometer.explorer.controls.tables import table_view
+from sociometer.explorer.pages.study.parameters import spread_cards
 from sociometer.explorer.pages.study.section import Section
 from sociometer.explorer.plots import comparison as plots
 from sociometer.explorer.plots.pieces import model_title
 from sociometer.models import compare, held_out
 from sociometer.models.fitting.comparison import CRITERIA
+from sociometer.models.model import REGISTRY
 
 BEST_OF_THE_REST = "The best of the rest"
 
@@ -35,7 +37,12 @@ class Comparison(Section):
         self.reference.visible = self.rival.visible = len(ranked) > 1
         if len(ranked) < 2:
             self.notice.object = "Only one model is fitted. Choose more beside the Fit button above to compare them."
-            return tables
+            known = [
+                key
+                for key in ranked.values()
+                if key in REGISTRY and scores.columns.isin(REGISTRY[key].parameters()).any()
+            ]
+            return [*(spread_cards(self, self.fits(), key) for key in known), *tables]
         self.reference.options = {"The runner-up": None} | ranked
         self.rival.options = {BEST_OF_THE_REST: None} | ranked
         shown = scores, by, self.reference.value, [self.rival.value] if self.rival.value else None

@@ -18,6 +18,18 @@ SEPARATE = {"As fitted": (), "With intervals (slow)": ("intervals",)}
 POOLED = {"Pooled over the cohort": ("pool",), "Pooled, with intervals (slow)": ("pool", "intervals")}
 
 
+def spread_cards(section: Section, fits: pd.DataFrame, model: str, name: str | None = None) -> Any:
+    """Every parameter over the cohort, beside one of them person by person: by default the first main one."""
+    everything = fits, model
+    one = fits, model, name or next(iter(parameter_options(model, estimates(fits, model)).values()))
+    return grid(
+        section.card(
+            plots.parameter_plot(*everything), plots.parameter_summary(*everything), "Spread of each parameter", model
+        ),
+        section.card(plots.distribution_plot(*one), plots.distribution_summary(*one), "Person by person", model),
+    )
+
+
 class _OfOneModel(Section):
     def __init__(self, *shared: Any, kinds: dict[str, tuple[str, ...]]) -> None:
         super().__init__(*shared)
@@ -48,19 +60,7 @@ class Parameters(_OfOneModel):
 
     def draw(self) -> list[Any]:
         fits, draws = self.chosen()
-        model, name = self.model.value, self.parameter.value
-        everything, one = (fits, model), (fits, model, name)
-        shown: list[Any] = [
-            grid(
-                self.card(
-                    plots.parameter_plot(*everything),
-                    plots.parameter_summary(*everything),
-                    "Spread of each parameter",
-                    model,
-                ),
-                self.card(plots.distribution_plot(*one), plots.distribution_summary(*one), "Person by person", model),
-            )
-        ]
+        shown = [spread_cards(self, fits, self.model.value, self.parameter.value)]
         if is_pooled(fits):
             shown.append(table_view(group_summary(fits), "The group's mean and spread", page_size=16))
         shown.append(table_view(fits.dropna(axis="columns", how="all"), "Parameters"))

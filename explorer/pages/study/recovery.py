@@ -3,6 +3,7 @@
 from typing import Any
 
 import pandas as pd
+import param
 
 from sociometer.explorer.controls.layout import grid
 from sociometer.explorer.controls.tables import table_view
@@ -14,7 +15,7 @@ from sociometer.models.fitting.recovery_summary import cross_correlations, model
 
 SOURCES = {"Plausible ranges": "ranges", "These people's fits": "fits", "The quartiles of these fits": "quartiles"}
 OWN = "own"
-LENGTHS = {"The published task": None} | {f"The same, with {n} trials": n for n in (24, 48, 96, 192, 384)}
+LENGTHS = {"The published task": 0} | {f"The same, with {n} trials": n for n in (24, 48, 96, 192, 384)}
 
 
 class Recovery(Section):
@@ -44,6 +45,11 @@ class Recovery(Section):
         tables["True and fitted values"] = table
         return [grid(*cards), *(table_view(each, name) for name, each in tables.items())]
 
+    def forget(self) -> None:
+        super().forget()
+        with param.discard_events(self.length):  # new trials are the design to judge, whatever was chosen before
+            self.length.value = None
+
     def label(self) -> str:
         task = "these people's trials" if self.length.value == OWN else "the published task"
         traits = get_model(self.model.value).family == "traits"
@@ -68,7 +74,7 @@ class Recovery(Section):
         if self.length.value == OWN:
             given |= {"like": space.trials, "groups": space.options["groups"], "scale": space.scale}
         else:
-            given["trials"] = self.length.value
+            given["trials"] = self.length.value or None
         return self.result(
             ("recovery", models, self.length.value, *design.values()),
             lambda progress, cancel: recover(models, progress=progress, cancel=cancel, **design, **given),

@@ -1,9 +1,14 @@
 """The study as one file to pass on."""
 
+from html import escape
 from typing import Any
 
-from sociometer.explorer.controls.share import Share
+import panel as pn
+
+from sociometer.explorer.controls.downloads import download_button
 from sociometer.explorer.pages.study.section import Section
+
+FRAME = "width: 100%; height: max(420px, 100vh - 290px); border: 1px solid #8884; border-radius: 8px"
 
 
 class Report(Section):
@@ -14,6 +19,11 @@ class Report(Section):
 
         trials, fits, settings = self.trials("The report"), self.fits(), self.fit_options()
         del settings["ratings"]
-        html = self.result("report", lambda *_: study_report(trials, fits, **settings), "Writing the report")
-        self.notice.object = "The report is ready. It is one web page that names nobody, and opens offline."
-        return [Share(None, {"Save the study report": ("study-report.html", lambda: html)})]
+        people = self.workspace.people
+        html = self.result("report", lambda *_: study_report(trials, fits, people, **settings), "Writing the report")
+        self.notice.object = "The report is one web page that names nobody, and opens offline."
+        frame = f'<iframe title="The report" sandbox="allow-scripts" style="{FRAME}" srcdoc="{escape(html)}"></iframe>'
+        return [
+            download_button("Save the study report", "study-report.html", lambda: html),
+            pn.pane.HTML(frame, disable_math=True, sizing_mode="stretch_width", margin=4),
+        ]

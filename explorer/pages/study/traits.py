@@ -7,9 +7,9 @@ from concurrent.futures import CancelledError
 from typing import Any
 
 from sociometer import models
+from sociometer.explorer.controls.downloads import download_button
 from sociometer.explorer.controls.layout import grid, note
 from sociometer.explorer.controls.select import Select
-from sociometer.explorer.controls.share import Share
 from sociometer.explorer.controls.tables import table_view
 from sociometer.explorer.pages.study.section import Section
 from sociometer.explorer.plots.pieces import model_title
@@ -111,7 +111,7 @@ class Regressors(_OfTraits):
         tables, archive = self.result(("fMRI", inputs["model"], design, parameters), work, "Making the regressors")
         plot, summary = correlation_plot(tables["correlations"], design), " ".join(tables["findings"]["finding"])
         return [
-            Share(None, {"BIDS and FSL files": (f"regressors-{design}.zip", lambda: archive)}, align="end"),
+            download_button("Save the BIDS and FSL files", f"regressors-{design}.zip", lambda: archive),
             self.card(plot, summary, "Correlations between the regressors"),
             table_view(tables["correlations"], "Regressor correlations"),
         ]

@@ -4,11 +4,18 @@ from typing import Any
 
 import param
 
-from sociometer.explorer.controls.layout import column, fill
+from sociometer.explorer.controls.layout import button, column, fill, flowing, note
 from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.pages.base import Page
 from sociometer.explorer.pages.task.runner import HABITS, Runner, answers_table
+from sociometer.explorer.workspace import EMPTY
 from sociometer.models.errors import InputError
+
+HANDING_OVER = (
+    "This tab holds participants' data, which whoever takes the task could open on the other pages. "
+    "Before you hand it over, remove them from the tab. Your files are not affected."
+)
+_WIDE: dict[str, Any] = {"sizing_mode": None, "width": 260, "height": 40}
 
 
 class Task(Page):
@@ -21,7 +28,20 @@ class Task(Page):
 
     def build(self) -> Any:
         self.runner, self.job, self.results = Runner(self.receive), JobPanel(), column()
-        return column(self.runner, self.results)
+        self.gate = column(
+            note(HANDING_OVER),
+            flowing(
+                button("Remove those data, and go on", lambda: self.workspace.param.update(**EMPTY), **_WIDE),
+                button("Keep them: I am taking it myself", lambda: self._guard(closed=False), **_WIDE),
+            ),
+        )
+        self._guard()
+        self.workspace.param.watch(lambda *_: self._guard(), ["trials", "fits", "people", "page"])
+        return column(self.gate, self.runner, self.results)
+
+    def _guard(self, closed: bool = True) -> None:
+        self.gate.visible = closed and self.workspace.is_private
+        self.runner.visible = self.results.visible = not self.gate.visible
 
     def receive(self, run: Any) -> None:
         """Show the results of a run from the browser, or with None let go of the last."""

@@ -13,7 +13,7 @@ from sociometer.explorer.templates import FOLDER
 from sociometer.models.approval.scenarios import get_scenario
 from sociometer.models.errors import InputError
 
-LENGTHS = {"short": 64, "full": 192}
+LENGTHS = {"short": 80, "full": 192}  # 80 trials give the 27 ratings that a model of nine parameters needs
 COLUMNS = ("participant", "trial", "group", "prediction", "feedback", "rating")
 KEEP_MINUTES = 30
 #: As in the published task, people are told which groups are the more approving, but not by how much.

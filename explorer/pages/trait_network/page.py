@@ -1,5 +1,6 @@
 """The page's state: a trait model, a network, and the feedback that plays over it."""
 
+import re
 from functools import cached_property
 from typing import Any
 
@@ -7,16 +8,18 @@ import param
 
 from sociometer.explorer.controls.model_choice import ModelChoice
 from sociometer.explorer.jobs import JobPanel
-from sociometer.explorer.live.trait_setup import prepared, simulated_task
-from sociometer.explorer.live.trait_view import TraitName, TraitView
+from sociometer.explorer.live.trait_setup import Given, prepared, simulated_task, with_given
+from sociometer.explorer.live.trait_view import BY_HAND, TraitName, TraitView
 from sociometer.explorer.pages.live.page import HEIGHT, LivePage
 from sociometer.explorer.pages.trait_network.widgets import OWN, TraitNetworkWidgets
+from sociometer.models.data import limits
 from sociometer.models.errors import InputError
 from sociometer.models.traits.network import PUBLISHED, STAND_IN, Network
 from sociometer.models.traits.network_choice import get_network
 from sociometer.models.traits.person import TraitPerson
 
 AT_ONCE = 300  # traits; a larger network is laid out by a job, or other visitors would wait
+_GIVEN = r"(\d{1,5}):(\d{1,4}):([1-7])"
 
 
 class NetworkKind(param.Selector):
@@ -41,13 +44,18 @@ class TraitNetwork(LivePage):
     key = "trait_network"
     title = "Trait network"
     family = "traits"
-    shared = ("model", "network_kind", "length", "seed", "blank", "compare", "trait")
+    shared = ("model", "network_kind", "length", "seed", "blank", "compare", "trait", "given")
 
     model: Any = ModelChoice("traits")
     network_kind: Any = NetworkKind(objects=[None, PUBLISHED, STAND_IN, OWN], doc="None is the workspace's.")
     own_network: Any = param.ClassSelector(class_=Network, doc="The last network that the user gave.")
     blank: Any = param.Boolean(False, doc="Start with no feedback, to give it all by hand.")
     compare: Any = param.Boolean(False, doc="Draw forward, backward and overall propagation side by side.")
+    given: Any = param.String(
+        "",
+        regex=rf"\A({_GIVEN}(,|\Z)){{0,{limits.TRIALS}}}\Z",
+        doc="Feedback by hand, as `Given` has it: 0:12:7,1:40:2.",
+    )
     trait: Any = TraitName(doc="The trait that the charts follow.")
 
     def __init__(self, trials: Any = None, fits: Any = None, people: Any = None, **settings: Any) -> None:
@@ -70,9 +78,12 @@ class TraitNetwork(LivePage):
     def network(self, spec: Any) -> None:
         self._take(spec, own_trials=False)
 
-    def give(self, feedback: int, trait: str | None = None) -> None:
+    def give(self, feedback: int, trait: str | None = None, after: int | None = None) -> None:
         """Add a trial that gives a trait feedback from 1 to 7, after the trial on show."""
-        self.view.give(feedback, trait)
+        given = ":".join(map(str, self.view.give(feedback, trait, after)))
+        if not self.own_trials:
+            with param.discard_events(self):
+                self.given = f"{self.given},{given}".lstrip(",")
 
     def html(self) -> str:
         """The run on show, as a web page that plays offline."""
@@ -86,13 +97,16 @@ class TraitNetwork(LivePage):
         trait = self.trait if self.trait in self.network.traits else ""
         view = TraitView(self.model, **self._feedback(), compare=self.compare, trait=trait, height=HEIGHT)
         self.trait = view.trait
-        feedback = {"network_kind", "own_network", "length", "seed", "blank", "who", "own_trials"}
+        feedback = {"network_kind", "own_network", "length", "seed", "blank", "who", "own_trials", "given"}
 
         def follow(*events: param.parameterized.Event) -> None:
             changed = {
                 event.name: event.new for event in events if event.new is not event.old or event.type == "triggered"
             }
             shared = {name: value for name, value in changed.items() if name not in feedback}
+            if feedback & changed.keys() and "given" not in changed:  # it belonged to the feedback that is leaving
+                with param.discard_events(self):
+                    self.given = ""
             view.param.update((self._feedback() if feedback & changed.keys() else {}) | shared)
 
         self.param.watch(follow, [*feedback, "model", "compare", "trait"])
@@ -102,9 +116,11 @@ class TraitNetwork(LivePage):
     def _feedback(self) -> dict[str, Any]:
         if self.own_trials:
             return {"person": self.who.person, "title": self.who.name + self.who.provenance.suffix}
+        given = [Given(*map(int, each)) for each in re.findall(_GIVEN, self.given)]
         if self.blank:
-            return {"person": TraitPerson.of(self.network, [], name="Simulated"), "title": ""}
-        return {"person": simulated_task(self.network, self.seed, self.length), "title": "Simulated"}
+            return {"person": with_given(TraitPerson.of(self.network, [], name="Simulated"), given), "title": ""}
+        person = with_given(simulated_task(self.network, self.seed, self.length), given)
+        return {"person": person, "title": "Simulated" + BY_HAND * bool(given)}
 
     def _take(self, spec: Any, **also: Any) -> None:
         network = get_network(spec)

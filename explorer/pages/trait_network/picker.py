@@ -1,5 +1,6 @@
 """Choosing a trait by name, and giving it feedback by hand."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -28,8 +29,8 @@ class TraitPicker(Script):
     _stylesheets = [stylesheet("trait_picker")]
     _constants = {"points": [[int(point), PALETTE[shades(point)]] for point in _POINTS]}
 
-    def __init__(self, view: TraitView, **params: Any) -> None:
-        self._view = view
+    def __init__(self, view: TraitView, give: Callable[..., None], **params: Any) -> None:
+        self._view, self._give = view, give
         super().__init__(channel=view.player.channel, **{"sizing_mode": "stretch_width", "margin": 4} | params)
         view.param.watch(self._follow, ["trait", "person"], precedence=1)
         self._follow()
@@ -47,7 +48,7 @@ class TraitPicker(Script):
     def _handle_msg(self, data: dict[str, Any]) -> None:
         try:
             if "feedback" in data:
-                self._view.give(data["feedback"], after=data["after"])
+                self._give(data["feedback"], after=data["after"])
             else:
                 self._view.trait = data["search"]
         except InputError as error:

@@ -33,7 +33,7 @@ class TraitNetworkWidgets(LiveWidgets):
         load = button("Load your own", self._offer_upload)
         self.on(self.network, self._choose_network)
         controls = [
-            column(TraitPicker(self.view), row(self.theirs, shuffle, clear)),
+            column(TraitPicker(self.view, page.give), row(self.theirs, shuffle, clear)),
             column(self.network, self.facts, row(self.download, load), self.job, self.description),
         ]
         self.layout = self.sheet(controls, self.compare, column(self.upload, self.view), notice)
