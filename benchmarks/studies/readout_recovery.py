@@ -58,6 +58,11 @@ def main(count=100):
     show([row for design in DESIGNS for row in recovery(design, truths, found[design])])
     for design in DESIGNS:
         print(design, "withheld:", pd.Series([each.doubt for each in found[design]]).value_counts().to_dict())
+    for design in DESIGNS:
+        right = [
+            (truth, each) for truth, each in zip(truths, found[design], strict=True) if type(each.model) is type(truth)
+        ]
+        show(list(recovery(f"{design}, the {len(right)} given their own model", *zip(*right, strict=True))))
 
     first = [(truth, each) for truth, each in zip(truths, found["Full task"], strict=True) if not each.doubt]
     again = [compare_visits(each, account(visit(truth, "Full task", rng), each.model.key)) for truth, each in first]

@@ -7,7 +7,6 @@ import holoviews as hv
 import holoviews.plotting.bokeh
 import numpy as np
 import pandas as pd
-from bokeh.models import HoverTool
 from bokeh.palettes import interp_palette
 
 from sociometer.explorer import theme
@@ -69,12 +68,13 @@ def jitter(count: int, width: float = 0.25) -> np.ndarray:
 
 def people_points(table: pd.DataFrame, tips: Mapping[str, str], index: int = 0, label: str = "") -> hv.Points:
     """A dot for each person, from the columns x, y and participant. `tips` names the other columns to show on hover."""
-    hover = HoverTool(tooltips=[("Participant", "@participant"), *((name, f"@{at}") for name, at in tips.items())])
+    # Not a HoverTool: HoloViews keeps options in a global cache, and through a tool it would keep the people's data.
+    hover = [("Participant", "@participant"), *((name, f"@{at}") for name, at in tips.items())]
     carried = ["participant", *(column for column in tips.values() if column not in ("x", "y"))]
     look = {"color": theme.SELF if index == 0 else theme.colour(2 * index - 2), "marker": theme.MARKERS[index % 8]}
     size = 8 if len(table) <= 300 else 5
     points = hv.Points(table, ["x", "y"], carried, label=plain(label))
-    return points.opts(**look, size=size, alpha=0.65, nonselection_alpha=0.65, tools=[hover], backend="bokeh")
+    return points.opts(**look, size=size, alpha=0.65, nonselection_alpha=0.65, hover_tooltips=hover, backend="bokeh")
 
 
 def guide(x: Any, y: Any) -> hv.Curve:

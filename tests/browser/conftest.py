@@ -131,7 +131,7 @@ def new_page(browser):
         context.on("request", note_request)
         page = context.new_page()
         page.errors = []
-        page.on("pageerror", lambda error: page.errors.append(str(error)))
+        page.on("pageerror", lambda error: page.errors.append(error.stack))
         page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
         pages.append(page)
         return page

@@ -85,5 +85,6 @@ def test_views_work_through_running_saving_and_reloading(page, lab):
     check_views(page)
     command(page, "docmanager:save")
     page.reload()
+    expect(page.get_by_text("Trial 192 of 192")).to_have_count(2)  # as saved; Panel fails if one is cleared midway
     run_all(page)
     check_views(page)

@@ -1,7 +1,11 @@
+import gc
+import weakref
+
 import holoviews as hv
 import numpy as np
 import pandas as pd
 import pytest
+from bokeh.models import HoverTool
 
 from sociometer.explorer import Study, Workspace
 from sociometer.explorer.controls.export import PlotCard
@@ -145,3 +149,14 @@ def test_recovery_judges_the_design_of_the_trials_on_the_page(trials, fits):
     assert section.body.select(PlotCard)[0].title.endswith("on these people's trials")
     assert section.length.labels[section.length.index] == "These people's own trials"
     assert set(tables(section)["True and fitted values"]["n"]) == set(fits["n"])
+
+
+def test_a_drawn_plot_is_not_kept_by_holoviews(fits):
+    figure = hv.render(parameters.parameter_plot(fits, "associative"))
+    (hover,) = figure.select(HoverTool)
+    assert [name for name, _ in hover.tooltips] == ["Participant", "Value"] and len(hover.renderers) == 1
+    data = weakref.ref(hover.renderers[0].data_source)
+    del figure, hover
+    for _ in range(3):
+        gc.collect()
+    assert data() is None
