@@ -87,6 +87,10 @@ def _style_holoviews(plot: Any, _element: Any) -> None:
     # Canvas, because WebGL crawls without a GPU and cannot be exported as SVG.
     plot.state.output_backend = "canvas"
     style(plot.state)
+    for renderer in plot.state.renderers:  # most of a plot's models would be looks that it never takes
+        renderer.update(selection_glyph=None, nonselection_glyph=None)
+        if not plot.state.legend:
+            renderer.muted_glyph = None
 
 
 def plot_options(height: int = 300, **options: Any) -> dict[str, Any]:

@@ -28,19 +28,11 @@ class PlotCard(Script):
     _esm = component("renderCard", "card")
     _stylesheets = [stylesheet("card")]
 
-    def show(self, plot: Any, summary: str, title: str | None = None) -> None:  # type: ignore[override]
-        """Replace the plot and its summary."""
-        self.param.update(content=_pane(plot), summary=summary, title=self.title if title is None else title)
 
-
-def _pane(plot: Any) -> pn.viewable.Viewable:
-    if isinstance(plot, pn.viewable.Viewable):
-        return plot
-    if isinstance(plot, LayoutDOM):
-        if plot.sizing_mode == "stretch_both":  # a card is as tall as its plot, so the plot has to say
-            plot.update(sizing_mode="stretch_width", height=plot.height if _has_height(plot) else 300)
-        return pn.pane.Bokeh(plot, margin=0)
-    return pn.pane.HoloViews(plot, backend="bokeh", linked_axes=False, sizing_mode="stretch_width", margin=0)
+def _pane(figure: LayoutDOM) -> pn.pane.Bokeh:
+    if figure.sizing_mode == "stretch_both":  # a card is as tall as its plot, so the plot has to say
+        figure.update(sizing_mode="stretch_width", height=figure.height if _has_height(figure) else 300)
+    return pn.pane.Bokeh(figure, margin=0)
 
 
 def _has_height(plot: LayoutDOM) -> bool:
@@ -50,6 +42,6 @@ def _has_height(plot: LayoutDOM) -> bool:
 def plot_card(
     plot: Any, summary: str, *, title: str = "", legend: Sequence[LegendEntry] = (), **layout: Any
 ) -> PlotCard:
-    """Frame a Bokeh figure or a HoloViews object. The title also names the downloaded files."""
+    """Frame a Bokeh figure. The title also names the downloaded files."""
     layout = {"sizing_mode": "stretch_width", "margin": 4} | layout
     return PlotCard(content=_pane(plot), summary=summary, title=title, legend=list(legend), **layout)

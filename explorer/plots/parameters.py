@@ -25,17 +25,17 @@ def parameter_plot(fits: pd.DataFrame, model: str) -> hv.Overlay:
     low, middle, high = places.quantile([0.25, 0.5, 0.75]).to_numpy()
     boxes = hv.Rectangles((low, rows - 0.36, high, rows + 0.36))
     medians = hv.Segments((middle, rows - 0.4, middle, rows + 0.4))
-    ends = [
-        hv.Labels(([x] * len(rows), rows, [f"{declared[name].bounds[side]:g}" for name in values]), vdims="text").opts(
-            text_align=align, text_color=theme.DATA, text_font_size="11px", backend="bokeh"
-        )
+    bounds = [
+        (x, row, f"{declared[name].bounds[side]:g}", align)
         for side, (x, align) in enumerate([(-0.02, "right"), (1.02, "left")])
+        for row, name in enumerate(values)
     ]
+    ends = hv.Labels(bounds, vdims=["text", "align"])
     layers = [
         boxes.opts(color=theme.MUTED, alpha=0.3, line_color=None, backend="bokeh"),
         pieces.people_points(dots.dropna().reset_index(), {"Value": "value"}).opts(size=6, backend="bokeh"),
         medians.opts(color=theme.PINNED, line_width=3, backend="bokeh"),
-        *ends,
+        ends.opts(text_align="align", text_color=theme.DATA, text_font_size="11px", backend="bokeh"),
     ]
     axes = pieces.row_axis(pieces.parameter_title(model, name) for name in values.columns)
     across = {"xticks": [(0, "Lower bound"), (1, "Upper bound")], "xlim": (-0.22, 1.22)}

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import holoviews as hv
-import holoviews.plotting.bokeh
 import numpy as np
 import pandas as pd
 from bokeh.palettes import interp_palette
+from holoviews.plotting.bokeh import BokehRenderer
 
 from sociometer.explorer import theme
 from sociometer.models.model import REGISTRY
@@ -15,6 +15,13 @@ from sociometer.models.registry import get_model
 
 LEGEND = {"legend_position": "top", "legend_opts": {"border_line_width": 0, "padding": 0, "margin": 2, "spacing": 12}}
 _SHADES = list(interp_palette(theme.DIVERGING, 41))
+
+
+def render(plot: Any) -> Any:
+    """The Bokeh figure. `hv.render` leaves it with the current document, which in a job lasts as long as the server."""
+    drawn = BokehRenderer.instance().get_plot(plot)
+    drawn.document = None
+    return drawn.state
 
 
 def plain(text: Any) -> str:

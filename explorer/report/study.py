@@ -2,10 +2,9 @@
 
 from typing import Any
 
-import holoviews as hv
 import pandas as pd
 
-from sociometer.explorer.plots import comparison, parameters
+from sociometer.explorer.plots import comparison, parameters, pieces
 from sociometer.explorer.plots.pieces import model_title, parameter_title
 from sociometer.explorer.provenance import provenance
 from sociometer.explorer.report.markup import document
@@ -56,7 +55,7 @@ def study_report(trials: pd.DataFrame, fits: pd.DataFrame, people: pd.DataFrame 
         pictures["scores"] = comparison.person_scores_plot(fits, by), comparison.person_scores_summary(fits, by)
     if tests is not None:
         pictures["associations"] = parameters.association_plot(tests), parameters.association_summary(tests)
-    plots = {key: hv.render(plot, backend="bokeh") for key, (plot, _) in pictures.items()}
+    plots = {key: pieces.render(plot) for key, (plot, _) in pictures.items()}
     for key, plot in plots.items():
         plot.height = {"frequency": 130 + 22 * len(ranking)}.get(key, 340)
     return document(

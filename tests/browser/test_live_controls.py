@@ -33,8 +33,8 @@ def build(event):
         ParameterSliders(long.model, only=["zeta"]),
         long,
         short,
-        plot_card(hv.Layout(curves), "<b>summary</b>", title="Two"),
-        plot_card(curves[0], "One curve", title="One"),
+        plot_card(hv.render(hv.Layout(curves)), "<b>summary</b>", title="Two"),
+        plot_card(hv.render(curves[0]), "One curve", title="One"),
     ]
 
 

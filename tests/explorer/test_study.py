@@ -11,7 +11,7 @@ from sociometer.explorer import Study, Workspace
 from sociometer.explorer.controls.export import PlotCard
 from sociometer.explorer.controls.tables import TableView
 from sociometer.explorer.pages.study.section import Section
-from sociometer.explorer.plots import comparison, parameters
+from sociometer.explorer.plots import comparison, parameters, pieces
 from sociometer.models import associate, compare, fit, simulate
 
 
@@ -152,7 +152,7 @@ def test_recovery_judges_the_design_of_the_trials_on_the_page(trials, fits):
 
 
 def test_a_drawn_plot_is_not_kept_by_holoviews(fits):
-    figure = hv.render(parameters.parameter_plot(fits, "associative"))
+    figure = pieces.render(parameters.parameter_plot(fits, "associative"))
     (hover,) = figure.select(HoverTool)
     assert [name for name, _ in hover.tooltips] == ["Participant", "Value"] and len(hover.renderers) == 1
     data = weakref.ref(hover.renderers[0].data_source)

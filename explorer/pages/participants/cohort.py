@@ -59,7 +59,7 @@ class Standing:
         backdrop = parameter_plot(fits, key)
         for dots in backdrop.traverse(specs=[hv.Points]):
             dots.opts(color=theme.MUTED, size=5, backend="bokeh")
-        figure = hv.render(backdrop, backend="bokeh")
+        figure = pieces.render(backdrop)
         look: dict[str, Any] = {
             "marker": "marker",
             "size": 14,

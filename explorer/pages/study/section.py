@@ -4,7 +4,6 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, ClassVar
 
-import holoviews as hv
 import pandas as pd
 import panel as pn
 import panel_material_ui as pmui
@@ -14,6 +13,7 @@ from sociometer.explorer.controls.export import PlotCard, plot_card
 from sociometer.explorer.controls.layout import column, note
 from sociometer.explorer.controls.select import Select
 from sociometer.explorer.jobs import JobPanel, Work
+from sociometer.explorer.plots import pieces
 from sociometer.explorer.plots.pieces import model_title, parameter_title
 from sociometer.explorer.provenance import provenance
 from sociometer.explorer.workspace import Workspace
@@ -138,7 +138,7 @@ class Section(pn.viewable.Viewer):
 
     def card(self, plot: Any, summary: str, title: str, opens: str | bool = False) -> PlotCard:
         """With `opens`, a click on a person's dot opens them, under that model if it is a key."""
-        figure = hv.render(plot, backend="bokeh")
+        figure = pieces.render(plot)
         if opens:
             _on_click(figure, partial(self.workspace.open, "participants", model=None if opens is True else opens))
             summary += " Click a dot to open that person."
