@@ -1,5 +1,7 @@
 """Whole commands from a cold start, each beside the least that Python needs for such a job."""
 
+import os
+
 import inputs
 import pandas as pd
 from measuring import PYTHON, SOCIOMETER, command_cost, row, table
@@ -33,6 +35,14 @@ def main():
         runs = [[command_cost(words, folder) for words in pair] for _ in range(repeats)]
         ours, theirs = (sorted(costs)[repeats // 2] for costs in zip(*runs, strict=True))
         row(name, ours, f"`{code}`", theirs, f"{ours.seconds / theirs.seconds:.2f}")
+    uncompiled = os.environ | {"NUMBA_CACHE_DIR": str(inputs.new_folder())}
+    row(
+        "`fit`, 2 people, the first after installing",
+        command_cost([*SOCIOMETER, *FIT.split()], two, uncompiled),
+        "",
+        "",
+        "",
+    )
 
 
 def largest_study():

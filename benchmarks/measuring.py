@@ -78,9 +78,12 @@ def cost(work, process=None):
     return Cost(seconds, peak.megabytes)
 
 
-def command_cost(words, folder=None):
+def command_cost(words, folder=None, env=None):
     """The cost of a whole process, start-up included."""
-    with tempfile.TemporaryFile() as said, psutil.Popen(words, cwd=folder, stdout=said, stderr=said) as process:
+    with (
+        tempfile.TemporaryFile() as said,
+        psutil.Popen(words, cwd=folder, env=env, stdout=said, stderr=said) as process,
+    ):
         found = cost(process.communicate, process)
         if process.returncode:
             said.seek(0)

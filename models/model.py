@@ -185,27 +185,32 @@ class Model(param.Parameterized):
             compiled(cls.likelihood.score, VECTOR, numba.from_dtype(OBSERVATION)[::1], MATRIX, VECTOR, MATRIX),
         )
 
-    def begin(self, person: Person) -> tuple[np.ndarray, np.ndarray]:
+    def begin(self, person: Person, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The starting state, and room for every trial's outputs after a first row of starting ones."""
         if person.family != self.family:
             raise InputError(self.objection(person))
         state = np.empty((len(self.state), person.units))
         out = np.empty((len(person.trials) + 1, len(self.likelihood.outputs)))
-        begin(self.program().start, self.inputs(), state, out)
+        begin(self.program().start, inputs, state, out)
         return state, out
+
+    def roll(self, person: Any, inputs: np.ndarray, states: bool = False) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The last state, the rule's outputs at the start and on each trial, and if asked for every state."""
+        state, out = self.begin(person, inputs)
+        history = np.repeat(state[None], len(out), axis=0) if states else NO_HISTORY
+        advance(self.program().step, inputs, person.steps, self.extras(person), state, out, history)
+        return state, out, history
 
     def run(self, person: Any, states: bool = True) -> Run:
         """Each output on each trial, their values at the "start", and the "state" before trial 1 and after each."""
-        state, out = self.begin(person)
-        history = np.repeat(state[None], len(out), axis=0) if states else NO_HISTORY
-        advance(self.program().step, self.inputs(), person.steps, self.extras(person), state, out, history)
-        columns = self.describe(dict(zip(self.likelihood.outputs, out.T.copy(), strict=True)))
+        _, out, history = self.roll(person, self.inputs(), states)
+        columns = self.describe(out)
         start = {name: float(column[0]) for name, column in columns.items()}
         return {name: column[1:] for name, column in columns.items()} | {"start": start, "state": history}
 
-    def describe(self, outputs: Run) -> Run:
-        """The rule's outputs, with whatever follows from them."""
-        return outputs
+    def describe(self, out: np.ndarray) -> Run:
+        """The rule's outputs by name, from the last axis of `out`, with whatever follows from them."""
+        return dict(zip(self.likelihood.outputs, np.moveaxis(out, -1, 0).copy(), strict=True))
 
     def scores(self, run: Run, observations: np.ndarray) -> np.ndarray:
         """The log-probability of each observation."""

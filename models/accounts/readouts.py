@@ -90,8 +90,9 @@ def reactions(model: ApprovalModel, person: ApprovalPerson) -> tuple[np.ndarray,
 
 def _aftermath(model: ApprovalModel, probed: list[ApprovalPerson]) -> np.ndarray:
     # Averaged over the probes, so that no single history colours it.
-    curves = [model.run(person, states=False)["self_esteem"][-HORIZON - 2 :] for person in probed]
-    return np.clip(curves, 0, 1).mean(axis=0)
+    inputs = model.inputs()
+    endings = np.array([model.roll(person, inputs)[1][-HORIZON - 2 :] for person in probed])
+    return model.describe(endings)["self_esteem"].clip(0, 1).mean(axis=0)
 
 
 def _half_life(gap: np.ndarray) -> float:

@@ -123,7 +123,8 @@ class ApprovalModel(Model):
         implied = self.implied()
         return float(implied["temperature"]), float(implied["choice_bias"])
 
-    def describe(self, outputs: Run) -> Run:
+    def describe(self, out: np.ndarray) -> Run:
+        outputs = super().describe(out)
         p_approve = expit(approval_logit(outputs["expectation"], *self._choice()))
         return outputs | {"p_approve": p_approve, "self_esteem": self.self_esteem(outputs)}
 
@@ -146,10 +147,11 @@ class ApprovalModel(Model):
         """The person, with a prediction for every rater, and a new rating wherever they have one."""
         trials = person.steps.copy()
         choices, ratings = rng.random((2, len(trials)))
-        state, out = self.begin(person)
-        _predict(self.program().step, self.inputs(), trials, state, out, self._choice(), logit(choices), NO_HISTORY)
+        inputs = self.inputs()
+        state, out = self.begin(person, inputs)
+        _predict(self.program().step, inputs, trials, state, out, self._choice(), logit(choices), NO_HISTORY)
         rated = ~np.isnan(trials["rating"])
-        run = dict(zip(self.likelihood.outputs, out[1:][rated].T, strict=True))
+        run = self.describe(out[1:][rated])
         drawn = self.response(self.latent_quantile(run, ratings[rated]))
         trials["rating"][rated] = ((drawn / person.step).round() * person.step).round(12).clip(0, 1)
         return replace(person, trials=trials)

@@ -116,8 +116,7 @@ class TraitModel(Model):
 
     def final_expectations(self, person: TraitPerson) -> np.ndarray:
         """The last row of `expectations`' expectation, without the memory for all the rows before it."""
-        state, out = self.begin(person)
-        advance(self.program().step, self.inputs(), person.steps, self.extras(person), state, out, NO_HISTORY)
+        state = self.roll(person, self.inputs())[0]
         return _mixed(_held(state[0]), person.final_simse(), self.implied().get("phi", 1.0))
 
     def simulate(self, person: TraitPerson, rng: np.random.Generator, noise: float = 0.0) -> TraitPerson:
@@ -135,8 +134,8 @@ class TraitModel(Model):
         jitter = noise * rng.standard_normal(len(traits))
         steps = records(STEP, len(traits), trait=traits)
         memory = Memory(network.similarity, np.arange(SCALE[0], SCALE[1] + 1))
-        state, out = self.begin(TraitPerson.of(network, traits))
         step, inputs, extras = self.program().step, self.inputs(), (self.reach(network),)
+        state, out = self.begin(TraitPerson.of(network, traits), inputs)
         for t, trial in enumerate(steps):
             last, this = steps[max(t - 1, 0) : t], steps[t : t + 1]
             asked = np.full((len(last) + 1, 1), traits[t])
