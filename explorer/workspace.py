@@ -10,7 +10,7 @@ SETTINGS = ("scale", "groups", "network", "label")
 DATA = ("trials", "fits", "people", "scale", "groups", "network")
 #: A workspace with nothing in it. Loading new trials starts from this.
 EMPTY: dict[str, Any] = dict.fromkeys(DATA) | {"label": ""}
-READING = ("columns", "approval", "disapproval", "sheet", "same_name", "encoding")
+READING = ("columns", "approval", "disapproval", "sheet", "same_name", "visits", "encoding")
 
 
 class Workspace(param.Parameterized):
@@ -84,6 +84,7 @@ class Workspace(param.Parameterized):
 def read_data(trials: Any = None, fits: Any = None, people: Any = None, **options: Any) -> dict[str, Any]:
     """A workspace's values, from DataFrames or paths. Options are its `SETTINGS`, and those for `READING` trials."""
     from sociometer.models import data, get_network
+    from sociometer.models.data.approval_columns import scale_of
     from sociometer.models.pairing import recorded_network, recorded_scale
 
     values = {name: options.pop(name) for name in SETTINGS if options.get(name) is not None}
@@ -97,7 +98,7 @@ def read_data(trials: Any = None, fits: Any = None, people: Any = None, **option
             values["network"] = recorded_network(values["fits"], values.get("network"))
     if trials is not None:
         values["trials"] = data.read_trials(trials, scale=values.get("scale"), network=values.get("network"), **read)
-        if stated := values["trials"].attrs.get("scale"):
+        if stated := scale_of(values["trials"]):
             values["scale"] = stated
     if people is not None:
         values["people"] = data.read_people(people)

@@ -91,6 +91,12 @@ def _with_recorded_groups(person: Any, row: dict) -> Any:
     return person if tuple(order) == person.groups else person.ordered(order)
 
 
+def in_recorded_order(cohort: Iterable[Any], fits: pd.DataFrame) -> list[Any]:
+    """The people, with their groups in the order of their own fits where they have one."""
+    rows = {row["participant"]: row for row in fits.to_dict("records")}
+    return [_with_recorded_groups(person, rows.get(person.name, {})) for person in cohort]
+
+
 def fitted_model(row: Any, person: Any = None) -> Any:
     """The model in a row of fits. None if the fit failed, which leaves a note and no parameters."""
     kind = get_model(row["model"])

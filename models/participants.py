@@ -8,6 +8,7 @@ import pandas as pd
 
 from sociometer.models.approval.person import from_columns
 from sociometer.models.data import read_trials
+from sociometer.models.data.approval_columns import scale_of
 from sociometer.models.traits.network_choice import get_network
 from sociometer.models.traits.person import TraitPerson
 
@@ -31,7 +32,7 @@ def split(table: pd.DataFrame, groups: Groups, scale: Scale, network: Any) -> It
     else:
         columns["group"] = np.array(table["group"].fillna("") if "group" in table else [""] * len(table), object)
     order = _labels(groups or table.attrs.get("groups"))
-    low, high = scale or table.attrs.get("scale", (0, 1))
+    low, high = scale or scale_of(table) or (0, 1)
     codes, names = pd.factorize(table["participant"])
     for name, rows in zip(names, np.split(codes.argsort(kind="stable"), np.bincount(codes).cumsum()), strict=False):
         own = {column: values[rows] for column, values in columns.items()}

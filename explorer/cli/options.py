@@ -51,6 +51,7 @@ def _reading(
     disapproval: Annotated[list[str] | None, _about_reading("The code that means disapproval.", "CODE")] = None,
     sheet: Annotated[str | None, _about_reading("A workbook's sheet or an R file's object; * for all.")] = None,
     same_name: Annotated[Literal["separate", "join"] | None, _about_reading("If files share a participant.")] = None,
+    visits: Annotated[Literal["separate", "join"] | None, _about_reading("If someone has several in a file.")] = None,
     encoding: Annotated[str | None, _about_reading("Of text that is not UTF-8, UTF-16 or Windows-1252.")] = None,
 ) -> dict[str, Any]:
     options = {
@@ -62,6 +63,7 @@ def _reading(
         "disapproval": disapproval,
         "sheet": sheet,
         "same_name": same_name,
+        "visits": visits,
         "encoding": encoding,
     }
     return {name: value for name, value in options.items() if value}

@@ -31,7 +31,10 @@ def report(
     chosen = model[0] if model and participant is not None else model
     # As in `report *.csv`. A folder stands for its trials alone, and one person's report needs nothing else.
     found = sort_files(trials, encoding=read.get("encoding")) if len(trials) > 1 and participant is None else {}
-    tables: dict[str, Any] = {"fits": fits or found.get("fits"), "people": people or found.get("people")}
+    tables: dict[str, Any] = {
+        "fits": fits or (None if model else found.get("fits")),
+        "people": people or found.get("people"),
+    }
     check_output(output, trials)
     with progress_bar("Fitting") as progress:
         report(

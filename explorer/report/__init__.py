@@ -36,6 +36,8 @@ def report(
         check_output(output, [trials, fits, people, network])
     if participant is not None and (fits is not None or people is not None):
         raise InputError("A report on one person makes its own fit, and holds no other table. Give only the trials.")
+    if fits is not None and model:
+        raise InputError("The report compares the models in the fits. Give either fits or models.")
     if fits is not None:
         fits = read_fits(fits)
         scale = recorded_scale(fits, scale)
@@ -43,9 +45,12 @@ def report(
     table = read_trials(trials, scale=scale, network=network or "default", **read)
     settings = {"groups": groups, "scale": scale, "network": network}
     if participant is None:
-        from sociometer.explorer.report.study import fit_study, study_report  # loads HoloViews
+        from sociometer.explorer.report.study import check_fits, fit_study, study_report  # loads HoloViews
 
-        fits = fit_study(table, fits, model, settings, seed=seed, progress=progress)
+        if fits is None:
+            fits = fit_study(table, model, seed=seed, progress=progress, **settings)
+        else:
+            check_fits(table, fits, **settings)
         html = study_report(table, fits, None if people is None else read_people(people), **settings)
     else:
         case = case_of(table, str(participant), **settings)

@@ -1,4 +1,4 @@
-"""The report on a whole study. It names nobody."""
+"""The report on a whole study. It names no participant."""
 
 from typing import Any
 
@@ -13,27 +13,26 @@ from sociometer.models.accounts.account import CANDIDATES, has_enough_ratings
 from sociometer.models.accounts.readouts import READOUTS, measure
 from sociometer.models.accounts.wording import Units
 from sociometer.models.errors import InputError
-from sociometer.models.fitting.associations import associate, matched, usable_columns
+from sociometer.models.fitting.associations import associate, is_measure, matched, usable_columns
 from sociometer.models.fitting.cohort import fit
 from sociometer.models.fitting.comparison import CRITERIA, compare
 from sociometer.models.fitting.notes import beats_constant
 from sociometer.models.pairing import check_same_trials, fitted
 
+SMALLEST_GROUP = 5
 
-def fit_study(trials: pd.DataFrame, fits: Any, model: Any, settings: dict[str, Any], **options: Any) -> pd.DataFrame:
-    """Fits of the models named, or else of all the trait models, or of the plainest approval model of each kind.
 
-    `fits` that were made already are checked against the trials, and used instead.
-    """
-    if fits is None:
-        return fit(trials, model or ("all" if "trait" in trials else list(CANDIDATES)), **settings, **options)
-    if model:
-        raise InputError("The report compares the models in the fits. Give either fits or models.")
+def fit_study(trials: pd.DataFrame, model: Any = None, **options: Any) -> pd.DataFrame:
+    """Fits of the models named, or else of all the trait models, or of the plainest approval model of each kind."""
+    return fit(trials, model or ("all" if "trait" in trials else list(CANDIDATES)), **options)
+
+
+def check_fits(trials: pd.DataFrame, fits: pd.DataFrame, **settings: Any) -> None:
+    """Refuse fits that are not of exactly these trials."""
     cohort = participants.people(trials, **settings)
     if set(fits["participant"]) != {person.name for person in cohort}:
         raise InputError("The fits are not of the same people as the trials. Fit these trials first.")
     check_same_trials(fits, cohort)
-    return fits
 
 
 def study_report(trials: pd.DataFrame, fits: pd.DataFrame, people: pd.DataFrame | None = None, **settings: Any) -> str:
@@ -89,10 +88,16 @@ def _method(fits: pd.DataFrame, best: str) -> str:
 
 
 def _tests(fits: pd.DataFrame, people: pd.DataFrame, best: str) -> pd.DataFrame | None:
-    """The tests of association that could be made, if any."""
-    if not usable_columns(matched(people, pd.Index(fits["participant"].unique()))):
+    """The tests of association that could be made, if any. A group of a few people would give them away."""
+    known = matched(people, pd.Index(fits["participant"].unique()))
+    columns = [
+        name
+        for name in usable_columns(known)
+        if is_measure(known[name]) or known[name].value_counts().min() >= SMALLEST_GROUP
+    ]
+    if not columns:
         return None
-    tests = associate(fits, people, model=best).dropna(subset="p")
+    tests = associate(fits, people, model=best, columns=columns).dropna(subset="p")
     return tests if len(tests) else None
 
 

@@ -57,21 +57,36 @@ def _ask_for_scale(problem: str, likely: Iterable[tuple[float, float]]) -> Ambig
 
 def stated_scale(pile: Pile, given: Sequence[float] | None) -> tuple[float, float] | None:
     """The scale that the files state, as those saved by `with_scale` do. One that is `given` has to agree."""
-    stating = [file.table.texts(SCALE_COLUMN) for file in pile.files if SCALE_COLUMN in file.table.columns]
-    ends = (tuple(map(as_number, text.split(" to "))) for texts in stating for text in texts.values)
-    scales = {(pair[0], pair[1]) for pair in ends if len(pair) == 2 and pair[0] < pair[1]}
-    if not scales:
+    if not any(SCALE_COLUMN in file.table.columns for file in pile.files):
+        return None
+    cells = pile.texts(
+        lambda file: (
+            file.table.texts(SCALE_COLUMN) if SCALE_COLUMN in file.table.columns else Texts.repeat("", len(file.table))
+        )
+    )
+    stated = set(map(_read_scale, cells.compact().values))
+    if not (scales := {scale for scale in stated if scale}):
         return None
     if len(scales := scales if given is None else scales | {_ends(given)}) > 1:
         found = " and ".join(f"{low:g} to {high:g}" for low, high in sorted(scales))
         raise InputError(f"The {SCALE_COLUMN} column does not allow both {found}. Read each scale's files apart.")
-    if given is None and len(stating) < len(pile.files):
-        raise _ask_for_scale(f"Only some of the files have a {SCALE_COLUMN} column.", scales)
+    if given is None and None in stated:
+        raise _ask_for_scale(f"Only some of the trials have a {SCALE_COLUMN}.", scales)
     return scales.pop()
 
 
+def _read_scale(text: str) -> tuple[float, float] | None:
+    low, high = map(as_number, text.partition(" to ")[::2])
+    return (low, high) if low < high else None
+
+
+def scale_of(trials: pd.DataFrame) -> tuple[float, float] | None:
+    """The scale that trials state, once they have been read."""
+    return _read_scale(trials[SCALE_COLUMN].iloc[0]) if SCALE_COLUMN in trials and len(trials) else None
+
+
 def with_scale(trials: pd.DataFrame, scale: Sequence[float] | None) -> pd.DataFrame:
-    """Trials to be saved, which state their scale unless it is the usual one."""
+    """The trials, stating their scale unless it is the usual one."""
     if "trait" in trials or _ends(scale) == (0, 1):
         return trials
     return trials.assign(**{SCALE_COLUMN: "{:.15g} to {:.15g}".format(*_ends(scale))})

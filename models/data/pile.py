@@ -13,7 +13,10 @@ from sociometer.models.data.questions import Ambiguous, quoted
 from sociometer.models.data.trial_file import TrialFile
 from sociometer.models.errors import InputError
 
-SAME_NAME = {"separate": "Different people: add the file's name", "join": "One person: join the files in order"}
+SAME_NAME = {
+    "separate": "Different people or visits: add the file's name",
+    "join": "One session: join the files in order",
+}
 
 
 @dataclass(frozen=True)
@@ -69,10 +72,8 @@ class Pile:
 
     def _separated(self, parts: list[Texts]) -> list[Texts]:
         uses = Counter(name for part in parts for name in part.values)
-        plain = [file.visit or file.table.stem for file in self.files]
-        full = [f"{file.table.stem} {file.visit}".strip() for file in self.files]
-        numbered = [f"file {number + 1}" for number in range(len(self.files))]
-        tags = next(tags for tags in (plain, full, numbered) if len(set(tags)) == len(tags))
+        stems = [file.table.stem for file in self.files]
+        tags = stems if len(set(stems)) == len(stems) else [f"file {number + 1}" for number in range(len(stems))]
         return [
             Texts(part.codes, [f"{name} ({tag})" if uses[name] > 1 else name for name in part.values])
             for part, tag in zip(parts, tags, strict=True)
@@ -87,12 +88,9 @@ class Pile:
         first, again = order[same.argmax() :][:2]
         (earlier, position), (file, _) = self._locate(first), self._locate(again)
         if not within_file:
-            raise Ambiguous(
+            raise ask_whose(
                 f"{earlier.table.name} and {file.table.name} both have trial {trials[again]} of participant "
-                f"{quoted(names[again])}. If one is a copy, leave it out.",
-                "Whose trials are they?",
-                "Otherwise pass --same-name separate for different people, or --same-name join for one person.",
-                {label: {"same_name": choice} for choice, label in SAME_NAME.items()},
+                f"{quoted(names[again])}. If one is a copy, leave it out."
             )
         problem = (
             f"{self.where(again, 'trial')}: trial {trials[again]} is repeated from row {earlier.table.rows[position]}"
@@ -106,6 +104,15 @@ class Pile:
             f"{problem} for participant {quoted(names[again])}. Remove or renumber one. "
             "If the count restarts in each block, take the rows in order with --column trial="
         )
+
+
+def ask_whose(problem: str) -> Ambiguous:
+    return Ambiguous(
+        problem,
+        "Whose trials are they?",
+        "Pass --same-name separate for different people or visits, or --same-name join for one session.",
+        {label: {"same_name": choice} for choice, label in SAME_NAME.items()},
+    )
 
 
 def _numbered(file: TrialFile, names: Texts) -> np.ndarray:

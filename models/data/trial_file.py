@@ -21,8 +21,9 @@ class TrialFile:
     """The header of each role that has one."""
     skipped: int
     """How many rows were not trials."""
-    visit: str = ""
-    """What the file calls these trials, if it holds several visits."""
+    renamed: Texts | None = None
+    renumbered: np.ndarray | None = None
+    """These replace the file's own names or trial numbers, where it holds several visits."""
 
     @property
     def family(self) -> str:
@@ -41,6 +42,8 @@ class TrialFile:
 
     def names(self) -> Texts:
         """Here NA is a name like any other, and only an empty cell is missing."""
+        if self.renamed is not None:
+            return self.renamed
         names = self.texts("participant")
         blank = ~names.spread(bool)
         if blank.all():
@@ -51,6 +54,8 @@ class TrialFile:
 
     def trial_numbers(self) -> np.ndarray:
         """All NaN if the file has none."""
+        if self.renumbered is not None:
+            return self.renumbered.copy()
         numbers = self.numbers("trial", whole=True)
         if not np.isnan(numbers).all():
             advice = "is not a trial number. Number every trial, or take the rows in order with --column trial="

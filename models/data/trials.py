@@ -15,7 +15,7 @@ from sociometer.models.data.formats import tables
 from sociometer.models.data.pile import Pile
 from sociometer.models.data.sources import Source
 from sociometer.models.data.trial_file import ROLES, is_companion, trial_file
-from sociometer.models.data.visits import by_visit
+from sociometer.models.data.visits import query_across_files, settle_visits
 from sociometer.models.errors import InputError
 
 
@@ -49,6 +49,7 @@ def understand_trials(
     disapproval: Codes = None,
     sheet: str | None = None,
     same_name: str | None = None,
+    visits: str | None = None,
     encoding: str | None = None,
     network: Any = None,
 ) -> Reading:
@@ -60,7 +61,8 @@ def understand_trials(
     approval     the code for approval, where it is not a usual one; "prediction=left" is for one column
     disapproval  the code for disapproval, where more than one other is used; the rest then mean none
     sheet        a workbook's sheet or an R file's object; "*" pools them all
-    same_name    "separate" or "join", for a participant's trials in two files, or under two visits in one
+    same_name    "separate" or "join", for files that have the same participant's same trials, or different visits
+    visits       "separate" or "join", for a file in which a participant has several
     encoding     of text that is not UTF-8, UTF-16 or Windows-1252
     network      whose words the traits must be; "default" is the one for users' data, and None checks nothing
     """
@@ -68,8 +70,10 @@ def understand_trials(
     check_roles(chosen, ROLES[:-2])
     found = list(tables(source, known_headers(ROLES, chosen), sheet=sheet, encoding=encoding))
     found = [table for table in found if not is_companion(table)] or found
-    files = list(map(trial_file, found, for_each(found, chosen)))
-    pile = Pile([part for file in files for part in by_visit(file, same_name)])
+    files = map(trial_file, found, for_each(found, chosen))
+    pile = Pile([settle_visits(file, table, visits) for file, table in zip(files, found, strict=True)])
+    if same_name is None and len(found) > 1:
+        query_across_files(pile.files)
     first = pile.files[0]
     if other := next((file for file in pile.files if file.family != first.family), None):
         raise InputError(f"Only one of {first.table.name} and {other.table.name} has a trait column. Read them apart.")
@@ -77,15 +81,13 @@ def understand_trials(
     names, numbers, order = pile.arrange(same_name)
     values: dict[str, Any] = {"participant": names, "trial": numbers}
     codings: dict[str, Coding] = {}
-    stated = approval_columns.stated_scale(pile, scale) or (
-        source.attrs.get("scale") if isinstance(source, pd.DataFrame) else None
-    )
+    stated = approval_columns.stated_scale(pile, scale)
     if first.family == "traits":
-        values |= trait_columns.numbers(pile, scale) | {"trait": trait_columns.words(pile, network)}
+        values |= trait_columns.numbers(pile, stated or scale) | {"trait": trait_columns.words(pile, network)}
         values["run"] = trait_columns.runs(pile) if pile.has("run") else None
     else:
         outcomes, codings = approval_columns.outcomes(pile, approval, disapproval)
-        values |= outcomes | {"rating": approval_columns.ratings(pile, stated if scale is None else scale)}
+        values |= outcomes | {"rating": approval_columns.ratings(pile, stated or scale)}
         values["group"] = approval_columns.groups(pile, names, values)
 
     ordered = {
@@ -93,14 +95,12 @@ def understand_trials(
         for role in (TRAITS if first.family == "traits" else APPROVAL)
         if (column := values.get(role)) is not None
     }
-    trials = pd.DataFrame(ordered, copy=False)
+    trials = approval_columns.with_scale(pd.DataFrame(ordered, copy=False), stated)
     if groups := _stated_groups(source, pile, trials):
         trials.attrs["groups"] = groups
-    if stated and scale is None:
-        trials.attrs["scale"] = stated
     ignored = [header for header in first.table.columns if header not in (*first.headers.values(), SCALE_COLUMN)]
-    skipped = sum(file.skipped for file in files)
-    return Reading(trials, first.family, len(files), first.headers, ignored, codings, skipped)
+    skipped = sum(file.skipped for file in pile.files)
+    return Reading(trials, first.family, len(pile.files), first.headers, ignored, codings, skipped)
 
 
 def _stated_groups(source: Source, pile: Pile, trials: pd.DataFrame) -> list[str] | None:

@@ -12,7 +12,7 @@ from sociometer.models.errors import InputError
 from sociometer.models.fitting.cohort import choose_models, fit_person, fits_table
 from sociometer.models.fitting.truths import true_models
 from sociometer.models.fitting.workers import Progress, map_jobs
-from sociometer.models.pairing import recorded_network, recorded_scale
+from sociometer.models.pairing import in_recorded_order, recorded_network, recorded_scale
 from sociometer.models.participants import people
 from sociometer.models.person import check_rating_rule
 from sociometer.models.registry import as_list, get_model
@@ -103,6 +103,8 @@ def _designs(models: Sequence[Any], like: Any, fits: Any, network: Any, read: di
         read = read | {"scale": recorded_scale(fits, read.get("scale"))}
         network = recorded_network(fits, network) if models[0].family == "traits" else None
     cohort = people(like, network=network, **read)
+    if fits is not None and not read.get("groups"):
+        cohort = in_recorded_order(cohort, fits)
     choose_models(models, cohort)
     return cohort
 

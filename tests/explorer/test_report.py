@@ -106,7 +106,8 @@ def test_a_study_report_uses_the_fits_and_scores_that_it_is_given():
     trials = simulate("associative", participants=12, trials=48, vary=True)
     fits = fit(trials, "associative", ratings="density")
     people = pd.DataFrame({"participant": fits["participant"], "<i>score": fits["w0"]})
-    html = report(trials, fits=fits, people=people)
+    html = report(trials, fits=fits, people=people.assign(therapist=["Zed Only"] + ["Okafor"] * 11))
+    assert "Zed Only" not in html and "Okafor" not in html
     assert "by the density rule" in html and "&lt;i&gt;score</th><td>Resting self-esteem" in html
     assert "sim001" not in html and "<i>score" not in html
     with pytest.raises(InputError, match="fitted to other trials"):

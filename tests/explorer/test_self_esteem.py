@@ -119,7 +119,8 @@ def test_a_link_keeps_the_pinned_run_unless_it_is_a_participants():
     opened = SelfEsteem(workspace=Workspace(query=dict(parse_qsl(page.settings.link().partition("?")[2]))))
     assert opened.layout is not None
     assert (opened.view.pinned.key, opened.view.pinned.values()) == ("associative", page.view.pinned.values())
-    assert "pinned" in opened.settings.apply({"pinned": "mixture,phi:0.5"})
+    for wrong in ("mixture,phi:0.5", "belief,self:1", "belief,zeta", "belief,zeta:nan"):
+        assert "pinned" in opened.settings.apply({"pinned": wrong})
     opened.settings.apply({"pinned": ""})
     assert opened.view.pinned is None
 

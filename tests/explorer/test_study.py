@@ -125,9 +125,10 @@ def test_a_users_words_are_not_read_as_tex(fits, people):
         assert label.replace("\u200b", "").endswith("$$x$$")
 
 
-def test_the_report_tab_offers_a_report_that_names_nobody(trials, fits):
-    section = tab(Study(trials, fits), "Report")
-    html, _ = section.results["report"]
+def test_the_report_tab_offers_a_report_that_names_nobody(trials, fits, people):
+    section = tab(Study(trials, fits, people.replace("sim001", "SIM001")), "Report")
+    assert "leaves out the people table" in section.notice.object
+    (html, _), _ = section.results["report"]
     assert section.body[0].filename == "study-report.html"
     assert "Associative" in html
     assert "sim001" not in html

@@ -9,6 +9,7 @@ import pytest
 from sociometer.models import (
     InputError,
     cross_correlations,
+    fit,
     get_model,
     model_recovery,
     parameter_recovery,
@@ -111,5 +112,8 @@ def test_imitates_real_trials_and_is_summarised_from_a_file(tmp_path):
     table.to_csv(tmp_path / "recovered.csv", index=False)
     for summary in (parameter_recovery, cross_correlations, model_recovery):
         pd.testing.assert_frame_equal(summary(tmp_path / "recovered.csv"), summary(table))
+    grouped = simulate(trials=24)
+    fits = fit(grouped, groups="4,3,2,1")
+    assert recover("belief", fits, like=grouped)["groups"][0] == fits["groups"][0]
     with pytest.raises(InputError, match="Give no scenario or number"):
         recover("belief", like=real, trials=48)

@@ -8,6 +8,7 @@ import pandas as pd
 from sociometer.explorer.provenance import SIMULATED, provenance
 from sociometer.explorer.workspace import EMPTY
 from sociometer.models import data, get_network
+from sociometer.models.data.approval_columns import scale_of
 from sociometer.models.data.kinds import identify
 from sociometer.models.data.questions import Ambiguous, listed
 from sociometer.models.data.table import Table
@@ -21,7 +22,7 @@ from sociometer.models.traits.network import PUBLISHED, STAND_IN
 Upload = tuple[str, bytes]
 Options = dict[str, Any]
 FIT_OPTIONS = ("model", "columns", "sheet")
-TRIAL_OPTIONS = ("scale", "columns", "approval", "disapproval", "sheet", "same_name")
+TRIAL_OPTIONS = ("scale", "columns", "approval", "disapproval", "sheet", "same_name", "visits")
 
 
 @dataclass
@@ -119,7 +120,7 @@ class Draft:
         fits = self._after("fits")
         options.setdefault("scale", self.held["scale"] if adding else None if fits is None else recorded_scale(fits))
         self.reading = data.understand_trials(files, **options)
-        options["scale"] = self.reading.trials.attrs.get("scale", options["scale"])
+        options["scale"] = scale_of(self.reading.trials) or options["scale"]
         if self.family not in (None, self.reading.family):
             raise InputError(f"This page is for the {self.family} task. Open these trials on the Participants page.")
         network = self._chosen_network() if self.reading.family == "traits" else None

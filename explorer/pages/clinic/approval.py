@@ -19,6 +19,7 @@ from sociometer.explorer.report.case import Case
 from sociometer.explorer.report.markup import part
 from sociometer.models.accounts import sentences
 from sociometer.models.accounts.account import Account
+from sociometer.models.data.approval_columns import with_scale
 from sociometer.models.registry import models
 
 
@@ -69,7 +70,10 @@ def _curves(case: Case, account: Account) -> Any:
 
 
 def _workings(case: Case, account: Account) -> Any:
-    tables = table_downloads(sentences.account_table(account), "Read-outs"), table_downloads(case.rows, "Trials")
+    tables = (
+        table_downloads(sentences.account_table(account), "Read-outs"),
+        table_downloads(with_scale(case.rows, case.person.scale), "Trials"),
+    )
     if account.model is None:
         return column(words("method"), flowing(*tables))
     return column(

@@ -21,7 +21,7 @@ def from_text(text: str) -> Any:
     key, *pairs = text.split(",")
     try:
         model = get_model(key)(**{name: float(value) for name, value in (pair.split(":") for pair in pairs)})
-    except ValueError:
+    except (TypeError, ValueError):
         model = None
     if model is None or model.family != "approval":
         raise InputError("Write a pinned run as an approval model and its values, such as 'belief,zeta:0.9'.")
