@@ -98,7 +98,7 @@ function create(models, stage) {
   const unwatch = [
     ...timePlots.map((key) => tie(models[`${key}_curtain`], "fill_color", models[`${key}_plot`], "background_fill_color")),
     tie(models.row_names, "text_color", models.beliefs_plot?.below[0], "axis_label_text_color"),
-    tie(models.phase_names, "text_color", models.feedback_plot?.below[0], "major_label_text_color"),
+    tie(models.phase_names, "text_color", (models.feedback_plot ?? models.esteem_plot)?.below[0], "major_label_text_color"),
   ];
 
   function setRatingAxis(plot, margin) {
@@ -115,6 +115,8 @@ function create(models, stage) {
     fill(models.joined, run.show_model ? null : models.ratings.data);
     if (!models.rug) return;
     const [low, high] = run.scale;
+    // The phases' names take the place of the marks.
+    models.phase_names.setv({ y: { value: high }, text_alpha: { value: run.show_feedback ? 0 : 1 } });
     const edge = (t) => (run.feedback[t] ? high + 0.06 * (high - low) : low - 0.06 * (high - low));
     const told = run.show_feedback ? trials.filter((t) => !Number.isNaN(run.feedback[t])) : [];
     fill(models.rug, marks(told.map((t) => ({ x: t, y: edge(t), size, ...verdict(run, t) }))));

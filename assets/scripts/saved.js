@@ -17,10 +17,14 @@ main.append(...stages.map((stage) => stage.element));
 stages.forEach((stage, index) => stage.update(saved.stages[index].packed));
 Bokeh.require("embed/standalone").add_document_standalone(plots, main, [...holders.values()]);
 
-// A browser prints without letting the plots lay themselves out again, so they keep their width and are scaled to fit.
+// A browser prints without letting the plots lay themselves out again, so they keep their size and are scaled to fit.
 const PAPER_WIDTH = 700;
 addEventListener("beforeprint", () => {
   const width = main.offsetWidth;
+  for (const grid of main.querySelectorAll(".grid")) grid.style.height = `${grid.offsetHeight}px`;
   Object.assign(main.style, { width: `${width}px`, zoom: Math.min(PAPER_WIDTH / width, 1) });
 });
-addEventListener("afterprint", () => main.removeAttribute("style"));
+addEventListener("afterprint", () => {
+  main.removeAttribute("style");
+  for (const grid of main.querySelectorAll(".grid")) grid.style.height = "";
+});

@@ -9,15 +9,34 @@ import panel_material_ui as pmui
 from sociometer.explorer.controls.script import stylesheet
 
 
+class _KeepsStyles(pn.pane.markup.HTMLBasePane):
+    """Panel sends a pane's stylesheets again with each new text, and in a notebook then asks a CDN for them."""
+
+    __abstract = True
+
+    def _update(self, ref: str, model: Any) -> None:
+        properties = self._get_properties(model.document)
+        del properties["stylesheets"]
+        model.update(**properties)
+
+
+class Text(_KeepsStyles, pn.pane.Str):
+    priority = False  # never chosen for a user's own objects
+
+
+class Markup(_KeepsStyles, pn.pane.HTML):
+    priority = False
+
+
 def button(label: str, action: Callable[[], Any], **params: Any) -> pmui.Button:
     sx = {"padding": "3px 6px", "minWidth": 0, "lineHeight": 1.2, "minHeight": "30px"}
     style = {"variant": "outlined", "size": "small", "margin": 2, "sizing_mode": "stretch_width", "sx": sx}
     return pmui.Button(label=label, on_click=lambda _: action(), **style | params)
 
 
-def note(text: str = "") -> pn.pane.Str:
+def note(text: str = "") -> Text:
     """Plain text, since it may hold a participant's name."""
-    return pn.pane.Str(text, margin=(2, 6), sizing_mode="stretch_width", stylesheets=[stylesheet("note")])
+    return Text(text, margin=(2, 6), sizing_mode="stretch_width", stylesheets=[stylesheet("note")])
 
 
 def column(*objects: Any, **params: Any) -> pn.Column:

@@ -101,6 +101,7 @@ class ApprovalFigures:
         self._draw(plot, "ratings", models.Scatter(size="size", fill_color=theme.DATA, line_color=None))
         if "feedback" not in self._plots:
             self._draw(plot, "rug", _marks())
+            self._name_phases(plot)
         self._draw(plot, "cursor", _dot("x"), level="overlay")
         return plot
 

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import panel as pn
 import panel_material_ui as pmui
 
+from sociometer.explorer.controls.layout import note
 from sociometer.explorer.notebook import load_scripts
 from sociometer.explorer.pages import page_class
 from sociometer.explorer.workspace import READING, SETTINGS, Workspace
@@ -89,7 +90,7 @@ class PageStack:
             try:
                 page.show(participant, model)
             except InputError as error:
-                objects.insert(0, pn.pane.Str(str(error), styles={"white-space": "pre-wrap"}))
+                objects.insert(0, note(str(error)))
         self.layout.objects = objects
         self.workspace.page = key
 

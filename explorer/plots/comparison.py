@@ -19,7 +19,9 @@ def frequency_plot(comparison: pd.DataFrame) -> hv.Overlay:
     table = comparison.dropna(subset="expected_frequency")
     rows = np.arange(len(table))
     reach = min(0.3, 0.08 * len(table))
-    bars = hv.Rectangles((0 * rows, rows - reach, table["expected_frequency"], rows + reach), label="Share of people")
+    bars = hv.Rectangles(
+        (0 * rows, rows - reach, table["expected_frequency"], rows + reach), label="Estimated share of people"
+    )
     chances = hv.Points((table["protected_exceedance"], rows), label="Chance it is commonest")
     axes = pieces.row_axis(map(pieces.model_title, table["model"]))
     return (

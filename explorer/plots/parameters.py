@@ -27,7 +27,7 @@ def parameter_plot(fits: pd.DataFrame, model: str) -> hv.Overlay:
     medians = hv.Segments((middle, rows - 0.4, middle, rows + 0.4))
     bounds = [
         (x, row, f"{declared[name].bounds[side]:g}", align)
-        for side, (x, align) in enumerate([(-0.02, "right"), (1.02, "left")])
+        for side, (x, align) in enumerate([(-0.035, "right"), (1.035, "left")])
         for row, name in enumerate(values)
     ]
     ends = hv.Labels(bounds, vdims=["text", "align"])

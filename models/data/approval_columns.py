@@ -1,5 +1,6 @@
 """The columns of approval trials, decoded and checked."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
@@ -8,13 +9,15 @@ import numpy as np
 import pandas as pd
 
 from sociometer.models.data import limits
-from sociometer.models.data.cells import Texts, as_code, as_number, as_text
+from sociometer.models.data.cells import Texts, as_code, as_number, as_text, without_decimals
 from sociometer.models.data.coding import CodedColumn, Codes, Coding
 from sociometer.models.data.pile import Pile
 from sociometer.models.data.questions import Ambiguous
+from sociometer.models.data.table import Table, key
 from sociometer.models.errors import InputError
 
 SCALE_COLUMN = "rating_scale"
+_RANGE = re.compile(r"([-−]?\d[\d.,]*)\s*(?:to|[-–])\s*([-−]?\d[\d.,]*)", re.IGNORECASE)
 _USUAL_SCALES = ((1, 5), (0, 6), (1, 7), (1, 9), (0, 10), (1, 10), (0, 100), (1, 100), (-3, 3), (-1, 1), (-50, 50))
 
 
@@ -37,10 +40,11 @@ def ratings(pile: Pile, scale: Sequence[float] | None) -> np.ndarray:
     outside = (values < low) | (values > high)
     if outside.any():
         row, least, most = int(outside.argmax()), np.nanmin(values), np.nanmax(values)
+        in_header = _read_scale(pile.files[0].headers["rating"])  # such as Rating (1-10): offered first
         raise _ask_for_scale(
             f"{pile.where(row, 'rating')}: {as_text(values[row])} is outside the scale {low:g} to {high:g} "
             f"(the ratings run from {least:g} to {most:g}).",
-            [(a, b) for a, b in _USUAL_SCALES if a <= least and most <= b],
+            [(a, b) for a, b in (*filter(None, [in_header]), *_USUAL_SCALES) if a <= least and most <= b],
         )
     return values
 
@@ -57,12 +61,14 @@ def _ask_for_scale(problem: str, likely: Iterable[tuple[float, float]]) -> Ambig
 
 def stated_scale(pile: Pile, given: Sequence[float] | None) -> tuple[float, float] | None:
     """The scale that the files state, as those saved by `with_scale` do. One that is `given` has to agree."""
-    if not any(SCALE_COLUMN in file.table.columns for file in pile.files):
+    headers = [scale_header(file.table) for file in pile.files]
+    if not any(headers):
         return None
-    cells = pile.texts(
-        lambda file: (
-            file.table.texts(SCALE_COLUMN) if SCALE_COLUMN in file.table.columns else Texts.repeat("", len(file.table))
-        )
+    cells = Texts.join(
+        [
+            file.table.texts(header) if header else Texts.repeat("", len(file.table))
+            for file, header in zip(pile.files, headers, strict=True)
+        ]
     )
     stated = set(map(_read_scale, cells.compact().values))
     if not (scales := {scale for scale in stated if scale}):
@@ -75,8 +81,13 @@ def stated_scale(pile: Pile, given: Sequence[float] | None) -> tuple[float, floa
     return scales.pop()
 
 
+def scale_header(table: Table) -> str | None:
+    return next((header for header in table.columns if key(header) == key(SCALE_COLUMN)), None)
+
+
 def _read_scale(text: str) -> tuple[float, float] | None:
-    low, high = map(as_number, text.partition(" to ")[::2])
+    ends = _RANGE.search(text[:200])
+    low, high = map(as_number, ends.groups()) if ends else (0, 0)
     return (low, high) if low < high else None
 
 
@@ -96,7 +107,7 @@ def groups(pile: Pile, names: Texts, values: dict[str, np.ndarray]) -> Texts | N
     """Each row's group, which is empty where there was no rater. None if no row has one."""
     spellings = {"": ""}
     labels = pile.texts(lambda file: file.texts("group")).compact()
-    labels = labels.map(lambda text: spellings.setdefault(as_code(text), _without_decimals(text))).compact()
+    labels = labels.map(lambda text: spellings.setdefault(as_code(text), without_decimals(text))).compact()
     rated = labels.spread(bool)
     if not rated.any():
         return None
@@ -116,12 +127,6 @@ def _check_count(pile: Pile, labels: Texts) -> None:
     row = int((labels.codes == named[: limits.GROUPS + 1][-1]).argmax())
     advice = "It should name the rater's group, not the rater"
     limits.check(len(named), limits.GROUPS, f"{pile.where(row, 'group')}: the column", "groups", advice)
-
-
-def _without_decimals(label: str) -> str:
-    """pandas writes group 1 as 1.0 as soon as one row has no group."""
-    code = as_code(label)
-    return code if code.isdigit() and not label.isdigit() else label
 
 
 def _ends(scale: Any) -> tuple[float, float]:

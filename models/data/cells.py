@@ -106,3 +106,9 @@ class Texts:
     def array(self) -> pd.api.extensions.ExtensionArray:
         """As pandas' text, in which an empty cell is missing."""
         return pd.array([value or None for value in self.values], dtype="str").take(self.codes)
+
+
+def without_decimals(label: str) -> str:
+    """pandas writes the label 1 as 1.0 as soon as one row has none."""
+    code = as_code(label)
+    return code if code.isdigit() and not label.isdigit() else label

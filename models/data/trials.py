@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from sociometer.models.data import approval_columns, trait_columns
-from sociometer.models.data.approval_columns import SCALE_COLUMN
+from sociometer.models.data.approval_columns import scale_header
 from sociometer.models.data.cells import Texts
 from sociometer.models.data.coding import Codes, Coding
 from sociometer.models.data.columns import APPROVAL, TRAITS, check_roles, for_each, known_headers
@@ -98,7 +98,9 @@ def understand_trials(
     trials = approval_columns.with_scale(pd.DataFrame(ordered, copy=False), stated)
     if groups := _stated_groups(source, pile, trials):
         trials.attrs["groups"] = groups
-    ignored = [header for header in first.table.columns if header not in (*first.headers.values(), SCALE_COLUMN)]
+    ignored = [
+        header for header in first.table.columns if header not in (*first.headers.values(), scale_header(first.table))
+    ]
     skipped = sum(file.skipped for file in pile.files)
     return Reading(trials, first.family, len(pile.files), first.headers, ignored, codings, skipped)
 

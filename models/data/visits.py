@@ -9,7 +9,7 @@ from functools import reduce
 import numpy as np
 import pandas as pd
 
-from sociometer.models.data.cells import Texts, as_code, as_number
+from sociometer.models.data.cells import Texts, as_code, as_number, without_decimals
 from sociometer.models.data.pile import ask_whose
 from sociometer.models.data.questions import Ambiguous, listed, quoted
 from sociometer.models.data.table import Table, key
@@ -82,7 +82,7 @@ def _spelled(cells: Texts) -> Texts:
     """Without any time of day, and with labels that differ only in case as one."""
     spellings = {"": ""}
     return cells.map(lambda text: _TIME_OF_DAY.sub("", text[:200])).map(
-        lambda text: spellings.setdefault(as_code(text), text)
+        lambda text: spellings.setdefault(as_code(text), without_decimals(text))
     )
 
 

@@ -9,6 +9,8 @@ from sociometer.models.fitting.problem import Problem
 
 RATINGS_PER_PARAMETER = 3
 NEAR_BOUND = 1e-4
+NEVER_VARY = "The ratings never vary, so they say nothing about learning."
+NO_BETTER = "The model does no better than a constant rating."
 
 
 def beats_constant(model: Any, person: Any) -> bool:
@@ -35,9 +37,9 @@ def notes(problem: Problem, unit: np.ndarray) -> str:
     if len(ratings) < (needed := RATINGS_PER_PARAMETER * problem.k):
         found.append(f"Too few trials: this model needs {needed} ratings or more, and has {len(ratings)}.")
     if np.ptp(ratings) == 0:
-        found.append("The ratings never vary, so they say nothing about learning.")
+        found.append(NEVER_VARY)
     elif not beats_constant(problem.model(unit), problem.person):
-        found.append("The model does no better than a constant rating.")
+        found.append(NO_BETTER)
     for name, parameter, at in zip(problem.names, problem.parameters, unit, strict=True):
         if at < NEAR_BOUND:
             found.append(f"{name} is on its lower bound.")

@@ -21,9 +21,14 @@ SETTINGS = {
 
 
 @pytest.fixture
-def lab(browser, start_server, tmp_path):
+def cells():
+    return CELLS
+
+
+@pytest.fixture
+def lab(browser, start_server, tmp_path, cells):
     """The address of a notebook."""
-    cells = [nbformat.v4.new_code_cell(source) for source in CELLS]
+    cells = [nbformat.v4.new_code_cell(source) for source in cells]
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), tmp_path / "views.ipynb")
     home, token = tmp_path / ".jupyter", secrets.token_hex()
@@ -88,3 +93,12 @@ def test_views_work_through_running_saving_and_reloading(page, lab):
     expect(page.get_by_text("Trial 192 of 192")).to_have_count(2)  # as saved; Panel fails if one is cleared midway
     run_all(page)
     check_views(page)
+
+
+@pytest.mark.parametrize("cells", [["from sociometer.explorer import Participants\nParticipants()"]])
+def test_a_page_that_fills_in_later_asks_for_nothing_outside(page, lab):
+    page.goto(lab)
+    run_all(page)
+    expect(page.get_by_text("sim001 stands out most")).to_be_visible()
+    page.get_by_role("combobox", name="Participant A").select_option("sim005")
+    expect(page.get_by_text("sim005 stands out most")).to_be_visible()

@@ -161,3 +161,9 @@ def test_a_drawn_plot_is_not_kept_by_holoviews(fits):
     for _ in range(3):
         gc.collect()
     assert data() is None
+
+
+def test_the_comparison_says_whom_no_model_explains(trials):
+    two = trials.head(96).assign(rating=lambda rows: rows["rating"].mask(rows["participant"] == "sim001", 0.5))
+    section = tab(Study(two, fit(two, ["belief", "associative"])), "Models")
+    assert section.notice.object.startswith("For 1 of 2 people, no model")

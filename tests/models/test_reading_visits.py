@@ -82,3 +82,10 @@ def test_visits_on_heading_rows_in_two_columns_or_in_two_files():
     with pytest.raises(Ambiguous, match="differ in column 'visit' for participant 'sim001'"):
         read_trials(files)
     pd.testing.assert_frame_equal(read_trials(files, same_name="join"), ONE[:24])
+
+
+def test_a_scale_is_found_under_any_spelling_and_offered_from_the_header():
+    assert people(("a.csv", b"feedback,rating,Rating Scale\n1,2,-3-3\n0,1,-3 TO 3\n"))[0].scale == (-3, 3)
+    with pytest.raises(Ambiguous) as asked:
+        read_trials(("a.csv", b"feedback,Rating (1-12)\n1,5\n"))
+    assert next(iter(asked.value.choices)) == "1 to 12"

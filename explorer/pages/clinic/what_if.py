@@ -64,5 +64,5 @@ class WhatIf(pn.viewable.Viewer):
         self.view.compare(label, *simulation.band)
         shown = label, simulation.band, f"{CAUTION} {said}"
         self.actions.objects = [report_button(self.case, self.account, "what-if", what_if=shown)]
-        said += " The dashed upright lines mark where the simulated raters change." * bool(self.view.phases)
+        said += " The percentages mark how often the simulated raters approve." * bool(self.view.phases)
         self.outcome.object = part("text", said)

@@ -8,7 +8,7 @@ import panel as pn
 import panel_material_ui as pmui
 
 from sociometer.explorer.controls.downloads import download_button, file_stem
-from sociometer.explorer.controls.layout import button, column, fill
+from sociometer.explorer.controls.layout import Markup, button, column, fill
 from sociometer.explorer.controls.script import stylesheet
 from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.live.approval_view import ApprovalView
@@ -17,10 +17,10 @@ from sociometer.explorer.report.markup import part
 from sociometer.explorer.report.person import person_report
 
 
-def words(*markup: Any) -> pn.pane.HTML:
+def words(*markup: Any) -> Markup:
     """A pane for the pieces of `part`, which are already escaped. Give a piece's name and arguments to fill it."""
     look = {"sizing_mode": "stretch_width", "margin": (0, 8), "stylesheets": [stylesheet("account")]}
-    return pn.pane.HTML(part(*markup) if markup else "", disable_math=True, **look)
+    return Markup(part(*markup) if markup else "", disable_math=True, **look)
 
 
 def fitted_view(case: Case, model: Any, what: str, height: int) -> ApprovalView:

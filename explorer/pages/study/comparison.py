@@ -12,6 +12,7 @@ from sociometer.explorer.plots import comparison as plots
 from sociometer.explorer.plots.pieces import model_title
 from sociometer.models import compare, held_out
 from sociometer.models.fitting.comparison import CRITERIA
+from sociometer.models.fitting.notes import NEVER_VARY, NO_BETTER
 from sociometer.models.model import REGISTRY
 
 BEST_OF_THE_REST = "The best of the rest"
@@ -43,6 +44,7 @@ class Comparison(Section):
                 if key in REGISTRY and scores.columns.isin(REGISTRY[key].parameters()).any()
             ]
             return [*(spread_cards(self, self.fits(), key) for key in known), *tables]
+        self.notice.object = _unexplained(self.fits())
         self.reference.options = {"The runner-up": None} | ranked
         self.rival.options = {BEST_OF_THE_REST: None} | ranked
         shown = scores, by, self.reference.value, [self.rival.value] if self.rival.value else None
@@ -65,3 +67,16 @@ class Comparison(Section):
             lambda progress, cancel: held_out(trials, models, progress=progress, cancel=cancel, **options),
             "Fitting the first three quarters",
         )
+
+
+def _unexplained(fits: pd.DataFrame) -> str:
+    """One model wins even where none is any good."""
+    notes = fits.reindex(columns=["notes"])["notes"].fillna("").astype(str)
+    lost = (
+        (notes.str.contains(NO_BETTER, regex=False) | notes.str.contains(NEVER_VARY, regex=False))
+        .groupby(fits["participant"])
+        .all()
+    )
+    if not lost.any():
+        return ""
+    return f"For {lost.sum():,} of {len(lost):,} people, no model follows the ratings better than a constant does."

@@ -3,9 +3,8 @@
 from html import escape
 from typing import Any
 
-import panel as pn
-
 from sociometer.explorer.controls.downloads import download_button
+from sociometer.explorer.controls.layout import Markup
 from sociometer.explorer.pages.study.section import Section
 from sociometer.models.errors import InputError
 
@@ -33,5 +32,5 @@ class Report(Section):
         frame = f'<iframe title="The report" sandbox="allow-scripts" style="{FRAME}" srcdoc="{escape(html)}"></iframe>'
         return [
             download_button("Save the study report", "study-report.html", lambda: html),
-            pn.pane.HTML(frame, disable_math=True, sizing_mode="stretch_width", margin=4),
+            Markup(frame, disable_math=True, sizing_mode="stretch_width", margin=4),
         ]

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+import panel_material_ui as pmui
 import param
 
-from sociometer.explorer.controls.layout import button, column, fill, flowing, note
+from sociometer.explorer.controls.layout import button, column, fill, flowing
 from sociometer.explorer.jobs import JobPanel
 from sociometer.explorer.pages.base import Page
 from sociometer.explorer.pages.task.runner import HABITS, Runner, answers_table
@@ -13,7 +14,7 @@ from sociometer.models.errors import InputError
 
 HANDING_OVER = (
     "This tab holds participants' data, which whoever takes the task could open on the other pages. "
-    "Before you hand it over, remove them from the tab. Your files are not affected."
+    "Remove them from the tab first. Your files are not affected."
 )
 _WIDE: dict[str, Any] = {"sizing_mode": None, "width": 260, "height": 40}
 
@@ -29,7 +30,12 @@ class Task(Page):
     def build(self) -> Any:
         self.runner, self.job, self.results = Runner(self.receive), JobPanel(), column()
         self.gate = column(
-            note(HANDING_OVER),
+            pmui.Alert(
+                title="Before you hand this tab over",
+                object=HANDING_OVER,
+                severity="warning",
+                sizing_mode="stretch_width",
+            ),
             flowing(
                 button("Remove those data, and go on", lambda: self.workspace.param.update(**EMPTY), **_WIDE),
                 button("Keep them: I am taking it myself", lambda: self._guard(closed=False), **_WIDE),
