@@ -1,7 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that --help answers at once."""
 
-import atexit
 import gc
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -65,13 +65,24 @@ def with_default_command(arguments: list[str]) -> list[str]:
     return ["open", *arguments] if opens else arguments
 
 
-def main() -> None:
-    # Otherwise the collector walks the libraries again and again as they load, and once more at exit.
-    gc.set_threshold(1_000_000)
-    atexit.register(gc.freeze)
+def run() -> None:
+    """Carry out the command in `sys.argv`, and end with `SystemExit`."""
     sys.argv[1:] = with_default_command(sys.argv[1:])  # left in argv, where Typer expands wildcards on Windows
     try:
         app(prog_name="sociometer")
     except InputError as error:
         say(f"Error: {error}")
         sys.exit(1)
+
+
+def main() -> None:
+    gc.set_threshold(1_000_000)  # otherwise the collector walks the libraries again and again as they load
+    try:
+        run()
+    except SystemExit as stop:
+        if not isinstance(stop.code, int):
+            raise
+        # Every file is closed by now. A normal exit would unload each library, and wait for work that Ctrl-C gave up.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(stop.code)

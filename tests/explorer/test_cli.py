@@ -2,13 +2,15 @@ import io
 import signal
 import subprocess
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 import pytest
 
 from sociometer import models
-from sociometer.explorer.cli import main, terminal, with_default_command
+from sociometer.explorer import cli
+from sociometer.explorer.cli import terminal, with_default_command
 
 
 class Result(NamedTuple):
@@ -31,7 +33,7 @@ def run(tmp_path, monkeypatch, capsys):
     def command(line):
         monkeypatch.setattr(sys, "argv", ["sociometer", *line.split()])
         with pytest.raises(SystemExit) as stopped:
-            main()
+            cli.run()
         return Result(stopped.value.code, *capsys.readouterr())
 
     return command
@@ -192,3 +194,15 @@ def test_help_and_computing_stay_light(run):
     computing = imported_by("models", "fit trials.csv -o f.csv", "trace trials.csv --fits f.csv", "compare f.csv")
     assert b"numba" in computing
     assert not computing & {b"panel", b"bokeh", b"holoviews"}
+
+
+def test_scores_reach_associate_and_the_report_and_trials_reach_recover(run):
+    run("simulate --model associative --participants 10 --trials 24 --vary -o ten.csv")
+    run("fit ten.csv --model associative -o fits.csv")
+    fits = pd.read_csv("fits.csv")
+    fits[["participant"]].assign(mood=fits["w0"]).to_csv("people.csv", index=False)
+    assert run("associate fits.csv --people people.csv").table.set_index("parameter")["rho"]["w0"] == pytest.approx(1)
+    assert "--people" in run("associate fits.csv").err
+    assert run("report ten.csv fits.csv people.csv -o study.html").code == 0
+    assert "mood</th><td>Resting self-esteem" in Path("study.html").read_text(encoding="utf-8")
+    assert run("recover --model associative --fits fits.csv --like ten.csv").table["n"].tolist() == fits["n"].tolist()
