@@ -24,29 +24,16 @@ def report(
 ) -> None:
     """Write one self-contained HTML file about a person or a study."""
     from sociometer.explorer.report import report
-    from sociometer.models.data.kinds import sort_files
 
     if participant is not None and len(model or ()) > 1:
         raise InputError("A report on one person uses one model. Give --model once.")
     chosen = model[0] if model and participant is not None else model
-    # As in `report *.csv`. A folder stands for its trials alone, and one person's report needs nothing else.
-    found = sort_files(trials, encoding=read.get("encoding")) if len(trials) > 1 and participant is None else {}
-    tables: dict[str, Any] = {
-        "fits": fits or (None if model else found.get("fits")),
-        "people": people or found.get("people"),
-    }
     check_output(output, trials)
+    found = _companions(trials, read) if participant is None else {}
+    trials = [path for path in trials if not any(path in paths for paths in found.values())] or trials
+    read |= {"fits": fits or (None if model else found.get("fits")), "people": people or found.get("people")}
     with progress_bar("Fitting") as progress:
-        report(
-            found.get("trials", trials),
-            participant,
-            output,
-            model=chosen,
-            seed=seed,
-            progress=progress,
-            **tables,
-            **read,
-        )
+        report(trials, participant, output, model=chosen, seed=seed, progress=progress, **read)
     say(f"Wrote {output}")
 
 
@@ -86,6 +73,16 @@ def regressors(
     with progress_bar("Writing") as progress:
         tables = api.regressors(trials, fits, output, progress=progress, **options, **read)
     _conclude(tables, output)
+
+
+def _companions(paths: list[Path], read: dict[str, Any]) -> dict[str, list[Path]]:
+    """Fits and people named among the trials, as by `*.csv`. Under the user's own headers they cannot be told apart."""
+    from sociometer.models.data.kinds import sort_files
+
+    if len(paths) == 1 or "columns" in read:
+        return {}
+    found = sort_files([path for path in paths if path.is_file()], encoding=read.get("encoding"))
+    return {kind: found[kind] for kind in ("fits", "people") if kind in found}
 
 
 def _conclude(tables: dict[str, Any], folder: Path) -> None:

@@ -49,13 +49,16 @@ class Posterior:
     def cautions(self) -> list[str]:
         """What to know before trusting the intervals, or the best fit beside them."""
         best, ends = self.best.values(), self.summary(0.998)
-        stray = [name for name in self.problem.names if not ends["low"][name] <= best[name] <= ends["high"][name]]
-        on_bound = (self.optimum.unit < NEAR_BOUND) | (self.optimum.unit > 1 - NEAR_BOUND)  # no draw gets there
-        stray = [name for name in stray if not on_bound[self.problem.names.index(name)]]
+        stray = [
+            name
+            for name, unit in zip(self.problem.names, self.optimum.unit, strict=True)
+            # No draw ever reaches a bound, and the notes mention those already.
+            if NEAR_BOUND < unit < 1 - NEAR_BOUND and not ends["low"][name] <= best[name] <= ends["high"][name]
+        ]
         found = [] if self.converged else ["The sampler did not converge, so the intervals are rough."]
-        return found + [f"The best fit of {', '.join(stray)} lies far outside the interval: prefer the median."] * bool(
-            stray
-        )
+        if stray:
+            found.append(f"The best fit of {', '.join(stray)} lies far outside the interval: prefer the median.")
+        return found
 
     def models(self, count: int) -> list[Any]:
         """The model at `count` draws, spread over all the chains."""

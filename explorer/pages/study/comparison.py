@@ -72,11 +72,8 @@ class Comparison(Section):
 def _unexplained(fits: pd.DataFrame) -> str:
     """One model wins even where none is any good."""
     notes = fits.reindex(columns=["notes"])["notes"].fillna("").astype(str)
-    lost = (
-        (notes.str.contains(NO_BETTER, regex=False) | notes.str.contains(NEVER_VARY, regex=False))
-        .groupby(fits["participant"])
-        .all()
-    )
+    flat = notes.map(lambda note: NO_BETTER in note or NEVER_VARY in note)
+    lost = flat.groupby(fits["participant"]).all()
     if not lost.any():
         return ""
     return f"For {lost.sum():,} of {len(lost):,} people, no model follows the ratings better than a constant does."
