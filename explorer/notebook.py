@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 import panel as pn
 
+from sociometer.explorer.controls.script import script
+
 _cells_with_scripts: set[str | None] = set()
 
 
@@ -19,6 +21,8 @@ def load_scripts() -> None:
     if not _cells_with_scripts or (cell is not None and cell in _cells_with_scripts):
         _cells_with_scripts.add(cell)
         pn.extension(inline=True)
+        if shell is not None:
+            shell.display_pub.publish({"application/javascript": script("notebook")})
 
 
 @contextmanager

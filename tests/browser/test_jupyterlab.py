@@ -102,3 +102,13 @@ def test_a_page_that_fills_in_later_asks_for_nothing_outside(page, lab):
     expect(page.get_by_text("sim001 stands out most")).to_be_visible()
     page.get_by_role("combobox", name="Participant A").select_option("sim005")
     expect(page.get_by_text("sim005 stands out most")).to_be_visible()
+
+
+EARLY_CHANGE = "from sociometer.explorer import SelfEsteem\nview = SelfEsteem()\ndisplay(view)\nview.model.w = 77"
+
+
+@pytest.mark.parametrize("cells", [[EARLY_CHANGE]])
+def test_a_change_made_before_the_view_is_drawn_reaches_it(page, lab):
+    page.goto(lab)
+    run_all(page)
+    expect(page.get_by_role("spinbutton", name="Weight of a surprise")).to_have_value("77")
