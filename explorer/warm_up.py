@@ -28,7 +28,6 @@ def warm_up(progress: Callable[[int, int], None], thorough: bool = True) -> None
 
 
 def _run(model: type) -> None:
-
     from sociometer.models.seeds import generator
     from sociometer.models.simulation import simulate_person
 

@@ -38,11 +38,16 @@ class Workspace(param.Parameterized):
         return self.trials is None and self.fits is None and self.people is None
 
     @property
+    def main_table(self) -> Any:
+        """The table that says who is here and where they come from: the trials, or else the fits."""
+        return self.fits if self.trials is None else self.trials
+
+    @property
     def is_private(self) -> bool:
         """Whether it holds data of the user's own, as opposed to simulated or open ones."""
         from sociometer.explorer.provenance import provenance
 
-        return not self.is_empty and not provenance(self.fits if self.trials is None else self.trials).label
+        return not self.is_empty and not provenance(self.main_table).label
 
     @property
     def family(self) -> str | None:

@@ -73,8 +73,10 @@ def recorded_network(fits: pd.DataFrame, network: Any = None) -> Any:
 
 def fitted_to_other_trials(fits: pd.DataFrame, cohort: Iterable[Any]) -> list[str]:
     """The people whose fits record a digest that their trials do not have."""
+    if "data" not in fits:
+        return []
     digests = fits["participant"].map({person.name: person.digest() for person in cohort})
-    recorded = fits.get("data", digests)
+    recorded = fits["data"]
     return fits["participant"][recorded.notna() & digests.notna() & (recorded != digests)].unique().tolist()
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sociometer.models.data import read_fits
+from sociometer.models.data.questions import listed
 from sociometer.models.errors import InputError
 from sociometer.models.pairing import check_same_trials, pair
 from sociometer.models.participants import Groups, Scale
@@ -36,8 +37,7 @@ def trace(
         check_same_trials(fits, {each.person.name: each.person for each in paired}.values(), remedy)
     covered = {each.person.name for each in paired}
     if missing := [name for name in table["participant"].unique() if name not in covered]:
-        more = f" and {len(missing) - 3} more" if len(missing) > 3 else ""
-        raise InputError(f"The fits have no row for {', '.join(missing[:3])}{more}. Check the names, or fit them.")
+        raise InputError(f"The fits have no row for {listed(missing, 3, str)}. Check the names, or fit them.")
     traces: list[dict] = [each.model.trace(each.person, each.ratings) if each.model else {} for each in paired]
     lengths = [len(each.rows) for each in paired]
     columns = {"model": np.repeat(np.array([each.key for each in paired], object), lengths)}

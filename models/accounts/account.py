@@ -107,7 +107,7 @@ def account(person: ApprovalPerson, model: Any = None, seed: int = 0) -> Account
         return Account(person, doubt="few")
     problem, optimum = best_fit(person, kinds, seed)
     best = problem.model(optimum.unit)
-    if doubt := doubt_about(best, person):
+    if doubt := _doubt_about(best, person):
         return Account(person, best, doubt)
     posterior = sample_posterior(problem, optimum, seed)
     models = posterior.models(DRAWS_PER_CHAIN * len(posterior.chains.units))
@@ -117,11 +117,9 @@ def account(person: ApprovalPerson, model: Any = None, seed: int = 0) -> Account
     return Account(person, best, None, models, draws)
 
 
-def doubt_about(model: Any, person: ApprovalPerson) -> Doubt | None:
+def _doubt_about(model: Any, person: ApprovalPerson) -> Doubt | None:
     """Why the read-outs of this fit would say more about the model than about the person, if they would."""
     feedback = person.trials["feedback"]
-    if not has_enough_ratings(person):
-        return "few"
     if min((feedback == 0).sum(), (feedback == 1).sum()) < FEWEST_OF_EACH:
         return "one-sided"
     if not beats_constant(model, person):

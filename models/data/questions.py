@@ -1,6 +1,6 @@
 """The refusal that a user can settle by choosing."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from sociometer.models.errors import InputError
@@ -51,8 +51,8 @@ def quoted(text: object) -> str:
     return f"'{line if len(line) <= 60 else line[:59] + '…'}'"
 
 
-def listed(texts: Iterable[object], most: int = 30) -> str:
+def listed(texts: Iterable[object], most: int = 30, write: Callable[[object], str] = quoted) -> str:
     """The first few of a user's texts, for a message."""
     items = list(texts)
     rest = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(quoted(item) for item in items[:most]) + rest
+    return ", ".join(map(write, items[:most])) + rest

@@ -38,7 +38,7 @@ def holdings(held: dict[str, Any]) -> str:
 def review(draft: Draft) -> dict[str, Any]:
     """Everything that assets/scripts/upload-review.js shows."""
     problem = draft.problem
-    shown: dict[str, Any] = {"title": _title([name for name, _ in draft.files]), "ready": problem is None}
+    shown: dict[str, Any] = {"title": listed((name for name, _ in draft.files), 3, str), "ready": problem is None}
     if isinstance(problem, Ambiguous):
         shown |= {"problem": problem.problem, "question": problem.question, "choices": list(problem.choices)}
     elif problem is not None:
@@ -52,10 +52,6 @@ def review(draft: Draft) -> dict[str, Any]:
     elif draft.raw is not None:
         shown |= {"preview": as_text(_head(draft.raw)), "caption": f"The first rows of {draft.raw.name}"}
     return shown | _settings(draft)
-
-
-def _title(names: list[str]) -> str:
-    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")
 
 
 def _head(table: Table) -> pd.DataFrame:

@@ -72,7 +72,7 @@ class Study(Page):
         self._current.clear()
         for section in self.sections.values():
             section.forget()
-        known = space.fits if space.trials is None else space.trials
+        known = space.main_table
         self.participant.options = [] if known is None else list(known["participant"].unique())
         self.participant.visible = self.open_button.visible = known is not None
         self.about.param.update(object=example_study.ABOUT, visible=example_study.is_example(space.trials))

@@ -147,8 +147,7 @@ class Section(pn.viewable.Viewer):
 
     def label(self) -> str:
         """What the data have to be called wherever they are shown, if anything."""
-        space = self.workspace
-        return provenance(space.fits if space.trials is None else space.trials).label
+        return provenance(self.workspace.main_table).label
 
 
 def parameter_options(model: str, names: Any) -> dict[str, str]:
